@@ -24,7 +24,44 @@ def audit(
     count: Annotated[
         str | None, o.option("COL", "The column that says how many people a row stands for.")
     ] = None,
+    total: Annotated[
+        str | None, o.option("COL", "In a table of counts, the column of how many applied.")
+    ] = None,
+    selected: Annotated[
+        str | None, o.option("COL", "In a table of counts, the column of how many were selected.")
+    ] = None,
     where: o.Where = None,
+    one_per: Annotated[
+        list[str] | None, o.option("COL", "Count each value of this id once. Repeatable.")
+    ] = None,
+    repeats: Annotated[
+        str | None, o.option("WHICH", "Which of a person's rows counts: first, last or best.")
+    ] = None,
+    undecided: Annotated[
+        list[str] | None,
+        o.option("COL=VALUE", "Marks those who withdrew or are still in process. Repeatable."),
+    ] = None,
+    date: Annotated[str | None, o.option("COL", "The column with each row's date.")] = None,
+    date_order: Annotated[
+        str | None, o.option("ORDER", "How to read 01/02/2026: day-first or month-first.")
+    ] = None,
+    since: Annotated[str | None, o.option("YYYY-MM-DD", "The first day to include.")] = None,
+    until: Annotated[str | None, o.option("YYYY-MM-DD", "The last day to include.")] = None,
+    as_of: Annotated[
+        str | None, o.option("YYYY-MM-DD", "The day on which to take ages from birth dates.")
+    ] = None,
+    focus: Annotated[
+        str | None, o.option("RESULT", "Judge the unfavorable result, as for layoffs and denials.")
+    ] = None,
+    period: Annotated[
+        str | None, o.option("LENGTH", "Show the trend by month, quarter or year of --date.")
+    ] = None,
+    cluster: Annotated[
+        str | None, o.option("COL", "Rows that share this value are not independent.")
+    ] = None,
+    top: Annotated[
+        int | None, o.option("N", "Select the best N scores, in each --by if there is one.")
+    ] = None,
     reference: Annotated[
         list[str] | None, o.option("COL=VALUE", "The group to compare with. Repeatable.")
     ] = None,
@@ -62,6 +99,10 @@ def audit(
     fail_on: Annotated[
         str | None,
         o.option("WHEN", "Exit with status 1 on a gap: adverse, significant or inconclusive."),
+    ] = None,
+    definition: Annotated[
+        list[str] | None,
+        o.option("NAME", "Make --fail-on count this definition, as equal_opportunity. Repeatable."),
     ] = None,
     title: o.Title = None,
     sheet: o.Sheet = None,

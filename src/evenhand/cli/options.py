@@ -49,7 +49,8 @@ BadOutcome = Annotated[
     option("VALUE", "An outcome that is bad; any other counts as unknown. Repeatable."),
 ]
 Where = Annotated[
-    list[str] | None, option("COL=VALUE", "Use only the rows with this value. Repeatable.")
+    list[str] | None,
+    option("COL=VALUE", "Use only the rows with this value; also != < <= > >=. Repeatable."),
 ]
 Id = Annotated[str | None, option("COL", "The column that identifies each row in the output.")]
 Categorical = Annotated[

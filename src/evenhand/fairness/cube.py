@@ -31,7 +31,7 @@ from evenhand.tables.roles import (
     read_yes_no,
     refuse_identifiers,
 )
-from evenhand.tables.table import Counts, Key, Summary, Table, Text
+from evenhand.tables.table import Clusters, Counts, Key, Summary, Table, Text
 
 logger = logging.getLogger(__name__)
 
@@ -56,6 +56,9 @@ class Cube:
     rows: Rows
     merges: tuple[Merge, ...]
     notes: tuple[str, ...]
+    period: Dimension | None = None
+    """Labels such as `2026-03`, in order of time. A cell with no date is UNKNOWN."""
+    clusters: Clusters | None = None
 
 
 class Census:

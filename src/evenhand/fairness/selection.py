@@ -26,6 +26,7 @@ class Rule:
     text: str
     cutoff: float | None = None
     median_ties: int | None = None
+    top: int | None = None
 
 
 def check_roles(spec: Spec) -> None:

@@ -14,7 +14,7 @@ from evenhand.spec.modeling import ModelingSettings
 from evenhand.spec.probing import ProbingSettings
 from evenhand.spec.resumes import ResumeSettings
 from evenhand.spec.screening import ScreeningSettings
-from evenhand.spec.values import Day, Pairs, Text, Texts
+from evenhand.spec.values import Conditions, Day, Pairs, Text, Texts
 
 SPEC_FORMAT = 1
 MAX_SPEC_BYTES = 5_000_000
@@ -80,12 +80,26 @@ class Spec(ModelingSettings, ProbingSettings, ResumeSettings, ScreeningSettings,
     stage: Text | None = None
     stage_order: Texts = ()
     count: Text | None = None
-    where: Pairs = {}
+    total: Text | None = None
+    selected: Text | None = None
+
+    # From rows to people
+    where: Conditions = {}
+    one_per: Texts = ()
+    repeats: Literal["first", "last", "best"] | None = None
+    undecided: Pairs = {}
+    date: Text | None = None
+    date_order: Literal["day-first", "month-first"] | None = None
+    since: Day | None = None
+    until: Day | None = None
 
     # The audit
     reference: Pairs = {}
     by: Texts = ()
     scan: Texts = ()
+    focus: Literal["favorable", "unfavorable"] = "favorable"
+    period: Literal["month", "quarter", "year"] | None = None
+    cluster: Text | None = None
     ratio_band: tuple[Annotated[float, Field(gt=0, lt=1)], Annotated[FiniteFloat, Field(gt=1)]] = (
         0.8,
         1.25,
@@ -94,6 +108,7 @@ class Spec(ModelingSettings, ProbingSettings, ResumeSettings, ScreeningSettings,
         Annotated[float, Field(gt=-1, lt=0)], Annotated[float, Field(gt=0, lt=1)]
     ] = (-0.1, 0.1)
     fail_on: FailOn | None = None
+    definition: Texts = ()
     title: str | None = None
 
     # Explaining

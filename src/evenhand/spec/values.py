@@ -1,6 +1,7 @@
 """The kinds of value that settings take, each as lenient as a flag or a TOML file needs."""
 
 import math
+import re
 from collections.abc import Iterable, Mapping
 from datetime import date
 from typing import Annotated, Any
@@ -35,6 +36,21 @@ def _as_pairs(value: Any) -> Any:
     return pairs
 
 
+def _as_conditions(value: Any) -> Any:
+    """Pairs in which a comparison stays on the column's name: `age>=40` is `age>=` and `40`."""
+    if isinstance(value, Mapping):
+        return value
+    conditions: dict[str, list[str]] = {}
+    for item in map(str, _as_many(value)):
+        # An equals sign is looked for first, so that `income=>50K` keeps the value `>50K`.
+        parts = re.fullmatch(r"([^=]*?)([<>!]=|=)(.*)|([^<>]*)([<>])(.*)", item, re.DOTALL)
+        column, sign, wanted = [p for p in parts.groups() if p is not None] if parts else [""] * 3
+        if not column.strip():
+            raise ValueError("write it as COLUMN=VALUE, or with !=, <, <=, > or >=")
+        conditions.setdefault(column.strip() + sign * (sign != "="), []).append(wanted)
+    return conditions
+
+
 def _as_date(value: Any) -> Any:
     # Pydantic would read 20260131 as seconds since 1970.
     try:
@@ -47,3 +63,4 @@ Day = Annotated[date, BeforeValidator(_as_date)]
 Text = Annotated[str, BeforeValidator(_as_text)]
 Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_many)]
 Pairs = Annotated[dict[str, Texts], BeforeValidator(_as_pairs)]
+Conditions = Annotated[dict[str, Texts], BeforeValidator(_as_conditions)]

@@ -83,6 +83,15 @@ class Summary:
 
 
 @dataclass(frozen=True)
+class Clusters:
+    """Which cluster each cell is in. Clusters with the very same counts are stored once."""
+
+    codes: NDArray[np.intp]
+    copies: NDArray[np.int64]
+    """For each code, how many clusters it stands for. A cell counts the people of them all."""
+
+
+@dataclass(frozen=True)
 class Counts:
     """The result of one group-by: a cell for each combination of keys that occurs."""
 
@@ -92,6 +101,7 @@ class Counts:
     skipped: Mapping[str, int]
     """Rows that are in no cell, by reason, such as a total row."""
     summary: Summary | None = None
+    clusters: Clusters | None = None
 
 
 @dataclass(frozen=True)

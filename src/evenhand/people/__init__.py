@@ -1,0 +1,1 @@
+"""A table and its roles become people: labels, numbers, dates, filters and repeats."""
