@@ -37,11 +37,17 @@ def adjust(
     ratios = estimates(
         stratified.pooled_ratio(tables), "nobody of the reference was selected in shared strata"
     )
+    denials = estimates(
+        stratified.pooled_ratio(
+            replace(tables, x1=tables.n1 - tables.x1, x2=tables.n2 - tables.x2)
+        ),
+        "nobody of the reference was turned down in shared strata",
+    )
     odds, test = stratified.pooled_odds_ratio(tables), stratified.mantel_haenszel(tables)
     sameness, oddest = stratified.breslow_day(tables)
     compared, both = tables.total(tables.n1), tables.total(tables.n1 + tables.n2)
     compared[reference] = layers.n[layers.shared & (layers.group == reference)].sum()
-    ratios[reference] = Estimate(1.0, 1.0, 1.0)
+    ratios[reference] = denials[reference] = Estimate(1.0, 1.0, 1.0)
 
     adjusted = []
     for at, group in enumerate(groups):
@@ -57,6 +63,7 @@ def adjust(
             breslow_day = BreslowDay(statistic, int(degrees), p_same)
         figures = Adjusted(
             impact_ratio=ratio,
+            denial_ratio=denials[at],
             odds_ratio=or_none(odds[at]),
             chi_square=chi_square,
             p_value=p_value,

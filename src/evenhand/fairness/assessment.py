@@ -48,6 +48,7 @@ class Assessor:
             reference_named=False,
             comparisons=tests,
             groups=(),
+            focus=spec.focus,
         )
         if not grouping.members:
             return table

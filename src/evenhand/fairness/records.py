@@ -1,7 +1,7 @@
 """The figures of an audit, as plain frozen data. Field names are the JSON keys."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal
 
 from evenhand.results import Estimate, Verdict
@@ -48,6 +48,7 @@ class Adjusted:
     """People of the group in strata with nobody of the reference."""
     raw_verdict: Verdict
     change: Literal["removed", "reversed", "revealed", "narrowed"] | None
+    denial_ratio: Estimate = field(default_factory=lambda: Estimate.undefined("it was not stored"))
 
 
 @dataclass(frozen=True, slots=True)
@@ -207,6 +208,8 @@ class AuditTable:
     definitions: tuple[Definition, ...] = ()
     conflict: Conflict | None = None
     strata: Strata | None = None
+    focus: Literal["favorable", "unfavorable"] = "favorable"
+    """The result whose rates the verdicts compare."""
 
     @property
     def name(self) -> str:

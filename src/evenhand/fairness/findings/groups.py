@@ -1,5 +1,6 @@
 """Findings on the groups of one table."""
 
+import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -158,6 +159,20 @@ class Teller:
                 "." if group.adjusted else f", {times:,.1f} times as many as now."
             )
         return text + _denials(group)
+
+
+def large_denial_gaps(table: AuditTable) -> list[GroupResult]:
+    """Groups with a large and significant `judged.denial_ratio`, the largest first.
+
+    That ratio has no value when nobody in the reference has the unfavorable result.
+    """
+    found = [g for g in table.groups if _is_real(g) and _denial_size(g) >= LARGE_DENIAL_RATIO]
+    return sorted(found, key=lambda group: -_denial_size(group))
+
+
+def _denial_size(group: GroupResult) -> float:
+    ratio = group.judged.denial_ratio.value
+    return math.inf if ratio is None else ratio
 
 
 def _is_real(group: GroupResult) -> bool:
