@@ -1,0 +1,206 @@
+"""Noticing, from a sample, that the rows are not one decided person each."""
+
+import re
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+
+from evenhand.errors import listing, quoted
+from evenhand.people import clues
+from evenhand.spec import Spec
+from evenhand.tables.labels import Cleaner, label_key, tidy
+from evenhand.tables.roles import apply_where
+from evenhand.tables.sampling import Repeats, Values, combinations, distinct_columns, repeats_of
+from evenhand.tables.table import Table
+
+# Enough to take in a whole export of ordinary size, however it is sorted.
+SAMPLE_ROWS = 300_000
+_GLANCE_ROWS, _GLANCE_COLUMNS = 300, 200
+_MOST_IDS, _MOST_STATUSES, _MOST_VALUES = 3, 8, 100
+# A value on more rows than this, on average, is a code for a kind of person.
+_MOST_ROWS_EACH = 50
+
+
+@dataclass(frozen=True)
+class Undecided:
+    """The values of one column that mark people without a decision, and their rows."""
+
+    column: str
+    rows: dict[str, int]
+
+    @property
+    def flags(self) -> list[str]:
+        return [word for value in self.rows for word in ("--undecided", f"{self.column}={value}")]
+
+
+def notice(table: Table, spec: Spec) -> tuple[str, ...]:
+    """Cautions to put before any verdict: what was seen, why it matters, and the flags to add."""
+    found = tuple(_cautions(table, spec))
+    if found and spec.where:
+        # Filtering costs a pass over the rows, so it waits until there is something to rule out.
+        return tuple(_cautions(apply_where(table, spec)[0], spec))
+    return found
+
+
+def _cautions(table: Table, spec: Spec) -> Iterator[str]:
+    if spec.total:
+        return
+    first = glance(table)
+    if not spec.count:
+        if flags := count_flags(table, first):
+            yield (
+                f"The rows look like counts of people, in {listing(flags[1::2])}, but each row "
+                "was counted as one person, so every rate here may be wrong. "
+                + ("Add " if len(flags) == 2 else "In place of the decision or score, give ")
+                + f"{_typed(flags)}."
+            )
+        elif not spec.one_per and (repeat := repeated_id(table, spec)):
+            yield _repeat_caution(table, spec, *repeat)
+    for each in undecided(table, spec, first):
+        counted = "stopped at a stage" if spec.stage else "turned down"
+        yield (
+            f"Column {quoted(each.column)} has {listing(each.rows)}. These people seem to have "
+            f"withdrawn or to be still in process, but they were counted as {counted}, which can "
+            f"make a gap or hide one. Add {_typed(each.flags)}."
+        )
+
+
+def glance(table: Table) -> Counter[Values]:
+    """The first few rows, across the columns."""
+    return combinations(table, distinct_columns(table)[:_GLANCE_COLUMNS], _GLANCE_ROWS)
+
+
+def count_flags(table: Table, first: Counter[Values]) -> list[str]:
+    """The flags for a table whose rows are groups with their counts, if it looks like one."""
+    values = _by_column(table, first)
+    if clues.person_ids(values):
+        return []
+    counts = [column for column, seen in values.items() if clues.are_counts(seen)]
+    if pair := clues.total_and_selected(counts):
+        return ["--total", pair[0], "--selected", pair[1]]
+    if column := clues.count_column(counts):
+        # A table of counts has one row for each combination of a few labels.
+        at = list(values).index(column)
+        labels = {row[:at] + row[at + 1 :] for row in first}
+        are_labels = all(2 * len(values[c]) <= max(len(first), 20) for c in values.keys() - counts)
+        if len(labels) == first.total() and are_labels and len(counts) <= 3:
+            return ["--count", column]
+    return []
+
+
+def repeated_id(table: Table, spec: Spec) -> tuple[str, Repeats] | None:
+    """The likeliest id of a person that is on several rows, unless `cluster` allows for it."""
+    ids = clues.person_ids(distinct_columns(table))
+    if spec.cluster and table.column(spec.cluster) in ids:
+        return None
+    groups = [group for group in spec.group[:1] if group in table.columns]
+    others = [table.column(name) for name in (spec.decision, spec.score, *groups) if name]
+    for column in ids[:_MOST_IDS]:
+        seen = repeats_of(table, [column], others, SAMPLE_ROWS)
+        # Rows that share a bare `id` but not their group are different people.
+        is_shared = clues.is_vague_id(column) and any(
+            4 * seen.varied[group] > seen.repeated for group in groups
+        )
+        if seen.repeated and seen.rows <= _MOST_ROWS_EACH * seen.ids and not is_shared:
+            return column, seen
+    return None
+
+
+def _repeat_caution(table: Table, spec: Spec, column: str, seen: Repeats) -> str:
+    flags = ["--one-per", column]
+    result = None if spec.stage else spec.decision or spec.score
+    if result and seen.varied[table.column(result)]:
+        flags += ["--repeats", "best"]
+    rows = f"{seen.rows:,} rows" if seen.is_whole else f"the first {seen.rows:,} rows that have one"
+    choices = " by their best result (or first, or last)" if "--repeats" in flags else ""
+    caution = (
+        f"The id in column {quoted(column)} repeats: {rows} hold {seen.ids:,} different ids. "
+        "Each row was counted as a person, so the rates and verdicts may be wrong. "
+        f"Add {_typed(flags)} to count each person once{choices}."
+    )
+    if spec.stage:
+        return caution
+    return f"{caution} If every row should count, add {_typed(['--cluster', column])} instead."
+
+
+def undecided(table: Table, spec: Spec, first: Counter[Values]) -> list[Undecided]:
+    """The marks of people without a decision whom these settings would count as turned down."""
+    if not (typed := spec.stage or spec.decision):
+        return []
+    result = table.column(typed)
+    likely = [
+        column
+        for column, seen in _by_column(table, first).items()
+        if len(seen) <= _MOST_VALUES
+        and (clues.is_status(column) or clues.undecided_values(column, seen))
+    ]
+    columns = list(dict.fromkeys([result, *likely]))[:_MOST_STATUSES]
+    rows = combinations(table, columns, SAMPLE_ROWS)
+    cleaners = [
+        Cleaner(table, column, spec, list({row[at] for row in rows}))
+        for at, column in enumerate(columns)
+    ]
+    for at, cleaner in enumerate(cleaners):
+        rows = _without(rows, at, cleaner, _declared(table, spec, cleaner.column))
+    succeeded, failed = _results(cleaners[0], spec)
+    found = []
+    for at, cleaner in enumerate(cleaners):
+        marks = clues.undecided_values(cleaner.column, [v for v in cleaner.values if v])
+        kept: dict[str, tuple[str, int]] = {}
+        for mark in sorted(marks):
+            held = [(row[0], times) for row, times in rows.items() if row[at] == mark]
+            lost = sum(times for value, times in held if failed(value))
+            won = sum(times for value, times in held if succeeded(value))
+            # A status that the selected share, as a pending background check, is about other things.
+            if lost and (10 * won <= lost or clues.has_left(mark)):
+                spelling, before = kept.get(label_key(mark), (tidy(mark), 0))
+                kept[label_key(mark)] = spelling, before + lost
+        if kept:
+            found.append(Undecided(cleaner.column, dict(kept.values())))
+            rows = _without(rows, at, cleaner, list(found[-1].rows))
+    return found
+
+
+def _results(
+    cleaner: Cleaner, spec: Spec
+) -> tuple[Callable[[str | None], bool], Callable[[str | None], bool]]:
+    """Tests of whether a raw decision or stage counts as a success, and as a failure."""
+    good, bad = spec.favorable, spec.unfavorable
+    if spec.stage:
+        order = spec.stage_order
+        good, bad = tuple(order[0].split(",") if len(order) == 1 else order)[-1:], ()
+    yes, no = ({cleaner.identity(value) for value in typed} for typed in (good, bad))
+
+    def succeeded(value: str | None) -> bool:
+        return cleaner.identity(value) in yes
+
+    def failed(value: str | None) -> bool:
+        if no:
+            return cleaner.identity(value) in no
+        return not succeeded(value) and not cleaner.is_missing(value)
+
+    return succeeded, failed
+
+
+def _declared(table: Table, spec: Spec, column: str) -> list[str]:
+    pairs = spec.undecided.items()
+    return [value for typed, values in pairs if table.column(typed) == column for value in values]
+
+
+def _without(
+    rows: Counter[Values], at: int, cleaner: Cleaner, typed: Sequence[str]
+) -> Counter[Values]:
+    if not typed:
+        return rows
+    gone = {v for v, is_it in zip(cleaner.values, cleaner.matching(typed), strict=True) if is_it}
+    return Counter({row: times for row, times in rows.items() if row[at] not in gone})
+
+
+def _by_column(table: Table, first: Counter[Values]) -> dict[str, set[str]]:
+    columns = distinct_columns(table)[:_GLANCE_COLUMNS]
+    return {c: {value for row in first if (value := row[at])} for at, c in enumerate(columns)}
+
+
+def _typed(words: Sequence[str]) -> str:
+    """Flags as they are typed. Double quotes work in every common shell."""
+    return " ".join(word if re.fullmatch(r"[\w.=-]+", word) else f'"{word}"' for word in words)
