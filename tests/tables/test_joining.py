@@ -111,3 +111,57 @@ def test_a_large_join_equals_pandas_row_for_row(tmp_path):
     roles = {"score": "score", "merit": "skill", "proxy": "gap", "id": "id", "model": "linear"}
     ours = evenhand.explain([tmp_path / "a.csv", tmp_path / "b.parquet"], join=people, **roles)
     pd.testing.assert_frame_equal(ours.to_frame(), evenhand.explain(merged, **roles).to_frame())
+
+
+RACES = "person,race\n1,White\n2,Black\n3,Black\n4,White\n5,White\n"
+
+
+@pytest.mark.parametrize("as_frame", [False, True])
+def test_several_files_are_each_joined_on_their_own_id(write, as_frame):
+    races = write(RACES, name="races.csv")
+    result = evenhand.audit(
+        write(APPLICATIONS, name="applications.csv"),
+        join=[write(PEOPLE, name="people.csv"), pd.read_csv(races) if as_frame else races],
+        join_on=["id", "id=person"],
+        **ROLES | {"group": ["sex", "race"]},
+    )
+    assert counts(result) == EXPECTED
+    by_race = {g.group[0]: (g.selected, g.n) for g in result.tables[1].groups}
+    assert by_race == {"White": (2, 4), "Black": (1, 2)}
+    assert len(result.provenance.sources) == 3
+    assert sum("was joined on" in note for note in result.notes) == 2
+
+
+def test_files_with_the_same_columns_are_one_table_among_several(write):
+    join = [
+        write("id,sex\n1,F\n2,F\n", name="a.csv"),
+        write(RACES.replace("person", "id"), name="races.csv"),
+        write("Sex,ID\nM,3\nM,4\n", name="b.csv"),
+    ]
+    assert counts(evenhand.audit(write(APPLICATIONS), join=join, join_on="id", **ROLES)) == EXPECTED
+
+
+def test_a_name_that_two_joined_files_share_must_be_told_apart(write):
+    other = write("id,sex,site\n1,M,a\n2,M,a\n3,F,a\n4,F,a\n", name="other.csv")
+    given = {"join": [other, write(PEOPLE, name="people.csv")], "join_on": "id"}
+    with pytest.raises(DataError, match=r"Pick one of 'sex \(1\)', 'sex \(2\)'"):
+        evenhand.audit(write(APPLICATIONS), **given, **ROLES)
+    result = evenhand.audit(write(APPLICATIONS), **given, **ROLES | {"group": "sex (2)"})
+    assert counts(result) == EXPECTED
+    assert "people.csv shares column names with an earlier file. Its own are 'sex (2)'." in (
+        result.notes
+    )
+
+
+def test_a_name_that_a_joined_file_has_twice_must_be_told_apart(write):
+    people = write("id,sex,sex\n1,M,F\n2,M,F\n3,F,M\n4,F,M\n", name="people.csv")
+    with pytest.raises(DataError, match="2 columns named 'sex'"):
+        evenhand.audit(write(APPLICATIONS), join=people, **ROLES)
+
+
+def test_join_on_is_given_once_or_once_for_each(write):
+    assert evenhand.Spec(join_on="id").join_on == evenhand.Spec(join_on=["id"]).join_on == "id"
+    with pytest.raises(SpecError, match="once for all of them, or once for each"):
+        evenhand.audit(
+            write(APPLICATIONS), join=write(PEOPLE, name="p.csv"), join_on=["id", "sex"], **ROLES
+        )

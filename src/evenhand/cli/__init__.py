@@ -20,6 +20,7 @@ from evenhand.cli import (
     simulate,
     train,
 )
+from evenhand.cli.command import Command
 from evenhand.cli.running import exit_statuses
 
 app = typer.Typer(
@@ -41,10 +42,11 @@ app.command()(demo.demo)
 app.add_typer(probe.app, name="probe")
 app.add_typer(resumes.app, name="resumes")
 app.add_typer(admin.app, name="admin")
-# In a list of commands, Typer would cut each summary off at the end of the line.
 for group in (app, probe.app, resumes.app, admin.app):
     for command in group.registered_commands:
+        # In a list of commands, Typer would cut each summary off at the end of the line.
         command.short_help = (command.callback.__doc__ or "").partition("\n")[0]
+        command.cls = Command
 
 
 def _show_version(asked: bool) -> None:

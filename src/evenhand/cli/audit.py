@@ -124,9 +124,10 @@ def audit(
     With only a file, list its columns and suggest a command.
     """
     spec = running.settings_from(locals())
-    running.check_outputs([*files, join], out or (), [save_spec])
+    running.check_outputs([*files, *(join or ())], out or (), [save_spec])
 
-    if not (spec.group or spec.decision or spec.score or spec.stage or spec.outcome):
+    roles = (spec.decision, spec.score, spec.stage, spec.outcome, spec.total, spec.selected)
+    if not (spec.group or any(roles)):
         from evenhand.cli.survey import survey
 
         with showing_progress("Looking at the columns"):

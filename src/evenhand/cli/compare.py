@@ -77,7 +77,7 @@ def compare(
 ) -> None:
     """Tell which fairness fix helps, and what it costs, against a tuned baseline."""
     spec = running.settings_from(locals())
-    running.check_outputs([*files, join], out or (), [save_spec])
+    running.check_outputs([*files, *(join or ())], out or (), [save_spec])
 
     import evenhand
 

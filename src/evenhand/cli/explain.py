@@ -63,7 +63,7 @@ def explain(
 ) -> None:
     """Tell what a scorer rewards, and whose decision proxies changed."""
     spec = running.settings_from(locals())
-    running.check_outputs([*files, join, using], out or (), [save_spec, save_model])
+    running.check_outputs([*files, *(join or ()), using], out or (), [save_spec, save_model])
 
     import evenhand
 

@@ -65,9 +65,12 @@ Delimiter = Annotated[str | None, option("CHAR", "What separates the columns of 
 Decimal = Annotated[str | None, option("MARK", "The decimal mark: a point or a comma.")]
 Encoding = Annotated[str | None, option("NAME", "The encoding of a text file, such as cp1252.")]
 
-Join = Annotated[Path | None, option("FILE", "A second file, such as demographics, to join.")]
+Join = Annotated[
+    list[Path] | None, option("FILE", "Another file, such as demographics, to join. Repeatable.")
+]
 JoinOn = Annotated[
-    str | None, option("COL[=COL]", "The id column of both files, or of the first and the second.")
+    list[str] | None,
+    option("COL[=COL]", "The id column of both files, or of each. Once, or once for each --join."),
 ]
 JoinSheet = Annotated[
     str | None, option("NAME", "The sheet to join; without --join, from the same workbook.")

@@ -79,7 +79,7 @@ class Survey:
         )
 
 
-def survey(files: Sequence[Path], spec: Spec, join: Path | None) -> Survey:
+def survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> Survey:
     try:
         return _survey(files, spec, join)
     except SeveralSheetsError as error:
@@ -88,12 +88,12 @@ def survey(files: Sequence[Path], spec: Spec, join: Path | None) -> Survey:
         return _survey_of_workbook(files, spec, error.sheets)
 
 
-def _survey(files: Sequence[Path], spec: Spec, join: Path | None) -> Survey:
+def _survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> Survey:
     with open_table(files, spec, join=join) as table:
         seen, name, notes = _first_rows(table), table.name, table.notes
     columns, rows = _sampled(seen), next(iter(seen.values())).total()
     command = ["evenhand", "audit", *map(str, files), *_reading_flags(spec)]
-    command += ["--join", str(join)] if join else []
+    command += [word for path in join or () for word in ("--join", str(path))]
     command += [*guessing.group_flags(columns), *guessing.result_flags(columns)]
     command += ["--out", "report.html"]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)

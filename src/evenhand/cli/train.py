@@ -56,7 +56,7 @@ def train(
     """Train and save one track of a comparison, with its model card."""
     spec = running.settings_from(locals())
     model_path, cards = _model_and_cards(out or [])
-    running.check_outputs([*files, join], cards, [model_path, save_spec])
+    running.check_outputs([*files, *(join or ())], cards, [model_path, save_spec])
 
     import evenhand
 

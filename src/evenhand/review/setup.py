@@ -124,7 +124,7 @@ def _completed(table: Table, spec: Spec) -> Spec:
     """Fill in what the past decisions show: the id column, and the unfavorable decision."""
     found: dict[str, object] = {}
     if spec.id is None:
-        shared = spec.join_on and found_in(table, spec.join_on.partition("=")[0])
+        shared = spec.join_on and found_in(table, spec.first_join_on.partition("=")[0])
         found["id"] = found_in(table, "id") or shared
     if spec.decision and not spec.unfavorable:
         counts = table.count([Text(spec.decision)])

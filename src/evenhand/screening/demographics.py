@@ -60,7 +60,7 @@ class Demographics:
 def read_demographics(data: Data, spec: Spec, ids: Sequence[str], key: Path | None) -> Demographics:
     finder = Finder(set(ids), read_key(key) if key else ())
     named = [typed.partition(":")[0] for typed in (*spec.group, *spec.erase)]
-    joined_on = (spec.join_on or "").rpartition("=")[2]
+    joined_on = spec.first_join_on.rpartition("=")[2]
     reading = resolve_spec(spec, {"sheet": spec.join_sheet})
     with open_table(data, reading, expected=[*named, joined_on or "file"]) as table:
         bandings = _bandings(table, spec)

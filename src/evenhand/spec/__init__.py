@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field, FiniteFloat, ValidationError
 
 from evenhand._atomic import write_bytes
 from evenhand.errors import SpecError, did_you_mean, listing, quoted
@@ -37,6 +37,11 @@ _NOT_KEPT = (
 )
 
 
+def _one_or_several(given: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+    """A single value stays a text, however it was given."""
+    return next(iter(given), None) if isinstance(given, tuple) and len(given) < 2 else given
+
+
 class Wording(BaseModel):
     """How to speak of one feature. In `phrase`, `{value}` stands for the person's own value."""
 
@@ -59,7 +64,7 @@ class Spec(ModelingSettings, ProbingSettings, ResumeSettings, ScreeningSettings,
     delimiter: str | None = None
     decimal: Literal[".", ","] | None = None
     encoding: str | None = None
-    join_on: Text | None = None
+    join_on: Annotated[Text | Texts | None, AfterValidator(_one_or_several)] = None
     join_sheet: Text | None = None
 
     # Cleaning labels
@@ -132,6 +137,15 @@ class Spec(ModelingSettings, ProbingSettings, ResumeSettings, ScreeningSettings,
     data_source: str | None = None
     data_explanation: str | None = None
     auditor: str | None = None
+
+    @property
+    def join_ids(self) -> tuple[str, ...]:
+        """Each `join_on` that was given: none, one for all joined files, or one for each."""
+        return (self.join_on,) if isinstance(self.join_on, str) else self.join_on or ()
+
+    @property
+    def first_join_on(self) -> str:
+        return next(iter(self.join_ids), "")
 
     @classmethod
     def load(cls, path: str | os.PathLike[str]) -> Self:

@@ -16,15 +16,26 @@ MAX_EDGES = 100
 _POSSIBLE_AGES = (0.0, 130.0)
 
 _NUMBER = r"(-?\d{1,15}(?:\.\d{1,2})?)"
-_UNIT = re.compile(r"years?(old)?|yrs?\.?|^aged?|%")
+# Spaces are gone by the time these are matched.
+_UNIT = re.compile(
+    r"(?:years?|yrs?\.?|y/?o\b)(?:old(?!er)|ofage)?|(?:the)?age[ds]?(?:of)?:?|%|[(),]"
+)
+# As in `Under-40` and `40_and_over`, but not the dash of `25 yrs-34 yrs` or `40-under 50`.
+_JOINER = re.compile(r"_|(?:(?<=under)|(?<=over)|(?<=and)|(?<=or))-|-(?=and|or|plus)", re.I)
+_LESS = "under|below|lessthan|youngerthan"
 _SPANS = {
-    "between": re.compile(rf"{_NUMBER}(?:-|to)(<|under)?{_NUMBER}"),
+    "between": re.compile(
+        rf"(?:between|from)?{_NUMBER}(?:-|to|through|thru|and)(<|{_LESS})?{_NUMBER}"
+    ),
     "exactly": re.compile(_NUMBER),
-    "below": re.compile(rf"(?:<|under|below|lessthan|youngerthan){_NUMBER}"),
-    "up to": re.compile(rf"(?:<=|\u2264|upto){_NUMBER}|{_NUMBER}(?:or|and)(?:under|younger|less)"),
+    "below": re.compile(rf"(?:<|{_LESS}){_NUMBER}"),
+    "up to": re.compile(
+        rf"(?:<=|\u2264|upto|atmost){_NUMBER}|{_NUMBER}(?:or|and|&)(?:under|younger|less|below)"
+    ),
     "above": re.compile(rf"(?:>|over|above|greaterthan|olderthan|morethan){_NUMBER}"),
     "from": re.compile(
-        rf"(?:>=|\u2265){_NUMBER}|{_NUMBER}(?:\+|(?:or|and)(?:over|older|above|up))"
+        rf"(?:>=|\u2265|atleast){_NUMBER}"
+        rf"|{_NUMBER}(?:\+|plus|(?:or|and|&)(?:over|older|above|up|more|greater))"
     ),
 }
 
@@ -122,7 +133,7 @@ def plain_number(value: float) -> str:
 
 def _span(text: str) -> tuple[float, float] | None:
     """The numbers that a text covers, from the first up to but not including the second."""
-    key = _UNIT.sub("", label_key(text))
+    key = _UNIT.sub("", label_key(_JOINER.sub(" ", text)))
     for kind, pattern in _SPANS.items():
         if match := pattern.fullmatch(key):
             parts = [part for part in match.groups() if part]

@@ -5,19 +5,22 @@ from dataclasses import replace
 from functools import partial
 
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.spec import Spec
 from evenhand.tables.asides import DATA
 from evenhand.tables.counting import SqlTable
 from evenhand.tables.engine import Engine
+from evenhand.tables.names import folded
+from evenhand.tables.numerals import Mark
 from evenhand.tables.part import Part
 from evenhand.tables.source import Source, check_width, text_fields
 from evenhand.tables.sql import SPACE, matches, removed
 
 
-def joined(main: SqlTable[Engine], second: SqlTable[Engine], spec: Spec) -> SqlTable[Engine]:
+def joined(
+    main: SqlTable[Engine], second: SqlTable[Engine], join_on: str | None, decimal: Mark | None
+) -> SqlTable[Engine]:
     engine = main.engine
-    main_id, second_id = _id_columns(main, second, spec.join_on)
-    added = [name for name in second.parts[0].names.listed if name != second_id]
+    main_id, second_id = _id_columns(main, second, join_on)
+    added = [name for name in second.parts[0].names.distinct if name != second_id]
     check_width(f"{_called(main)} with {_called(second)}", len(main.columns) + len(added))
     ids = _store(engine, main.parts, partial(_ids_query, main_id))
     records = _store(engine, second.parts, partial(_records_query, second_id, added))
@@ -56,11 +59,31 @@ def joined(main: SqlTable[Engine], second: SqlTable[Engine], spec: Spec) -> SqlT
         f"Records that match no row: {unused:,}."
     )
     parts = tuple(
-        Part(_widened(part.source, at, matched, second.parts[0], added), engine, spec.decimal)
+        Part(_widened(part.source, at, matched, second.parts[0], added), engine, decimal)
         for at, part in enumerate(main.parts)
     )
-    notes = (note, *(f"{_called(second)}: {each}" for each in second.notes))
-    return SqlTable(engine, parts, joined_sources=second.sources, joined_notes=notes)
+    notes = (
+        *main.joined_notes,
+        note,
+        *_shared_names(parts[0], len(main.columns), _called(second)),
+        *(f"{_called(second)}: {each}" for each in second.notes),
+    )
+    sources = (*main.joined_sources, *second.sources)
+    return SqlTable(engine, parts, joined_sources=sources, joined_notes=notes)
+
+
+def _shared_names(part: Part, first_added: int, source: str) -> list[str]:
+    """A note on the added columns that are named like earlier ones, and what to call them."""
+    written = [folded(name) for name in part.source.names if name is not None]
+    earlier = set(written[:first_added])
+    shared = [
+        name
+        for name, plain in list(zip(part.names.distinct, written, strict=True))[first_added:]
+        if plain in earlier
+    ]
+    if not shared:
+        return []
+    return [f"{source} shares column names with an earlier file. Its own are {listing(shared)}."]
 
 
 def _called(table: SqlTable[Engine]) -> str:
@@ -169,7 +192,7 @@ def _widened(source: Source, at: int, matched: str, second: Part, added: Sequenc
         source,
         relation=f"(SELECT * FROM {source.relation} POSITIONAL JOIN ({beside}))",
         fields=(*source.fields, *fields),
-        names=(*source.names, *added),
+        names=(*source.names, *(second.source.names[second.names.positions[n][0]] for n in added)),
         favors_point=source.favors_point and second.source.favors_point,
         stored_as_numbers=stored_as_numbers,
         advice="",

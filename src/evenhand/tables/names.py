@@ -39,6 +39,11 @@ class Names:
                 self._copies[index] = copy
             self.listed.append(name if len(places) == 1 else self._copies[index])
 
+    @property
+    def distinct(self) -> list[str]:
+        """A name for each column that no other answers to: `score (1)` and `score (2)`."""
+        return [self.copies(n)[0] if len(self.positions[n]) > 1 else n for n in self.listed]
+
     def copies(self, name: str) -> list[str]:
         """The names that pick out each copy of a duplicated name."""
         return [self._copies[index] for index in self.positions[name]]

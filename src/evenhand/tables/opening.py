@@ -4,6 +4,7 @@ import os
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
@@ -16,6 +17,7 @@ from evenhand.tables.files import File, identify
 from evenhand.tables.frames import read_frame
 from evenhand.tables.joining import joined
 from evenhand.tables.jsonlines import is_json, read_json
+from evenhand.tables.names import folded
 from evenhand.tables.parquet import read_parquet
 from evenhand.tables.part import Part
 from evenhand.tables.remote import is_remote, open_remote
@@ -33,7 +35,7 @@ class Frame(Protocol):
 
 
 FilePath: TypeAlias = str | os.PathLike[str]
-Data: TypeAlias = FilePath | Sequence[FilePath] | Frame
+Data: TypeAlias = FilePath | Sequence[FilePath | Frame] | Frame
 
 
 @contextmanager
@@ -48,11 +50,11 @@ def open_table(
 
     `expected` holds the column names that the user's settings mention. They help to find the
     sheet, the delimiter and the header row, and need not all exist. The columns of `join`, or of
-    the spec's `join_sheet`, are added to each row by its id.
+    the spec's `join_sheet`, are added to each row by its id. `join` can be a list.
     """
     spec = spec or Spec()
     joining = join is not None or spec.join_sheet is not None
-    if joining and (is_remote(data) or is_remote(join)):
+    if joining and (is_remote(data) or any(map(is_remote, each_of(join)))):
         raise DataError("Join a DuckDB relation or Spark DataFrame in its own engine first.")
     if is_remote(data):
         with open_remote(data) as (source, remote):
@@ -65,7 +67,18 @@ def open_table(
                 yield _open(data, spec, expected, engine)
 
 
+def each_of(join: Data | None) -> list[Data]:
+    """The files or frames to join, whether one was given or a list."""
+    if isinstance(join, Sequence) and not isinstance(join, str):
+        return list(join)
+    return [] if join is None else [join]
+
+
 def _open(data: Data, spec: Spec, expected: Collection[str], engine: Engine) -> SqlTable[Engine]:
+    return _with_rows(SqlTable(engine, _parts(data, spec, expected, engine)))
+
+
+def _parts(data: Data, spec: Spec, expected: Collection[str], engine: Engine) -> tuple[Part, ...]:
     if isinstance(data, str | os.PathLike | Sequence):
         sources = [_read_path(path, spec, expected, engine) for path in _paths(data)]
     else:
@@ -73,7 +86,7 @@ def _open(data: Data, spec: Spec, expected: Collection[str], engine: Engine) -> 
     parts = tuple(Part(source, engine, spec.decimal) for source in sources)
     for part in parts[1:]:
         _check_same_columns(parts[0], part)
-    return _with_rows(SqlTable(engine, parts))
+    return parts
 
 
 def _with_rows(table: SqlTable[AnyRunner]) -> SqlTable[AnyRunner]:
@@ -87,19 +100,53 @@ def _with_rows(table: SqlTable[AnyRunner]) -> SqlTable[AnyRunner]:
 def _open_joined(
     data: Data, join: Data | None, spec: Spec, expected: Collection[str], engine: Engine
 ) -> SqlTable[Engine]:
-    ids = spec.join_on.split("=") if spec.join_on else []
-    # The settings that describe the first file's layout say nothing about the second.
-    second_spec = Spec(sheet=spec.join_sheet, decimal=spec.decimal, encoding=spec.encoding)
-    second = _open(data if join is None else join, second_spec, [*expected, *ids], engine)
+    ids = [name for typed in spec.join_ids for name in typed.split("=")]
+    others = _tables_to_join([data] if join is None else join, spec, [*expected, *ids], engine)
     if join is not None:
         spec = spec.model_copy(update={"join_sheet": None})
-    elif second.parts[0].source.sheet is None:
+    elif (second := others[0][0]).parts[0].source.sheet is None:
         raise SpecError(f"{second.name} has no sheets. Name the second file with --join FILE.")
-    own = [name for name in expected if not second.parts[0].names.matching(name)]
-    return joined(_open(data, spec, [*own, *ids], engine), second, spec)
+    own = [
+        name
+        for name in expected
+        if not any(other.parts[0].names.matching(name) for other, _ in others)
+    ]
+    table = _open(data, spec, [*own, *ids], engine)
+    for other, on in others:
+        table = joined(table, other, on, spec.decimal)
+    return table
 
 
-def _paths(data: FilePath | Sequence[FilePath]) -> list[Path]:
+def _tables_to_join(
+    join: Any, spec: Spec, expected: Collection[str], engine: Engine
+) -> list[tuple[SqlTable[Engine], str | None]]:
+    """Each table with its `join_on`. Files with the same columns and id are one table."""
+    given = each_of(join)
+    ids: Sequence[str | None] = spec.join_ids or (None,)
+    if not given:
+        raise DataError("The list of files to join is empty. Give a file, or leave `join` out.")
+    if len(ids) not in (1, len(given)):
+        raise SpecError(
+            f"--join-on is given {len(ids)} times ({listing(spec.join_ids)}), but the number of "
+            f"files to join is {len(given)}. Give it once for all of them, or once for each, in "
+            "their order. A file is joined on one column."
+        )
+    # The settings that describe the first file's layout say nothing about the others.
+    reading = Spec(sheet=spec.join_sheet, decimal=spec.decimal, encoding=spec.encoding)
+    stacks: dict[tuple[str | None, frozenset[str]], list[tuple[Data, Part]]] = {}
+    for item, on in zip(given, cycle(ids)):
+        for part in _parts(item, reading, expected, engine):
+            columns = frozenset(map(folded, part.names.listed))
+            stacks.setdefault((on, columns), []).append((item, part))
+    tables = []
+    for (on, _), stack in stacks.items():
+        if paths := [item for item, _ in stack if isinstance(item, str | os.PathLike)]:
+            _paths(paths)  # Refuses a file that is given twice.
+        tables.append((_with_rows(SqlTable(engine, tuple(part for _, part in stack))), on))
+    return tables
+
+
+def _paths(data: FilePath | Sequence[Any]) -> list[Path]:
     given = [data] if isinstance(data, str | os.PathLike) else list(data)
     if not given or not all(isinstance(item, str | os.PathLike) for item in given):
         raise DataError("Give a path, a list of paths, or a pandas, Polars or Arrow table.")

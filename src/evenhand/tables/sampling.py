@@ -35,10 +35,7 @@ class Repeats:
 
 def distinct_columns(table: Table) -> list[str]:
     """A name for each column that no other answers to: `Status (1)` and `Status (2)`."""
-    names = _counted(table).parts[0].names
-    return [
-        names.copies(name)[0] if len(names.positions[name]) > 1 else name for name in names.listed
-    ]
+    return _counted(table).parts[0].names.distinct
 
 
 def combinations(table: Table, columns: Sequence[str], rows: int) -> Counter[Values]:

@@ -54,7 +54,7 @@ def run(test: Any, flags: Mapping[str, Any]) -> None:
     files, out, trees = flags["files"], flags["out"] or (), flags.get("save_tree") or ()
     keys = ("scorer", "join", "apply_to", "cache", "write_variants", "scores")
     given = {key: flags[key] for key in keys if flags.get(key)}
-    inputs = [*files, *given.get("apply_to", ()), given.get("join"), given.get("scores")]
+    inputs = [*files, *given.get("apply_to", ()), *given.get("join", ()), given.get("scores")]
     inputs += [Path(name) for name in (given.get("scorer"), spec.name_list) if name]
     saved = [flags["save_spec"], given.get("cache"), *trees]
     if (variants := given.get("write_variants")) and not variants.is_dir():

@@ -25,7 +25,8 @@ def features(
         Path | None, o.option("FILE", "A table of institution and tier: top, middle or low.")
     ] = None,
     join: Annotated[
-        Path | None, o.option("FILE", "A self-reported table of file, sex and race.")
+        list[Path] | None,
+        o.option("FILE", "A self-reported table of file, sex and race. Repeatable."),
     ] = None,
     join_on: Annotated[
         str | None, o.option("COL", "Its column of file names; file by default.")
@@ -47,7 +48,7 @@ def features(
     """Extract from each resume the features that explain takes."""
     spec = running.settings_from(locals())
     named = [Path(path) for path in (spec.job, spec.tiers) if path]
-    running.check_outputs([folder, *named, join], out or (), [save_spec])
+    running.check_outputs([folder, *named, *(join or ())], out or (), [save_spec])
 
     from evenhand.resumes.features import resume_features
 

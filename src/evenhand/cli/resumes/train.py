@@ -20,7 +20,9 @@ def train(
         str | None,
         o.option("NAME", "sequence (the default), or a pretrained encoder's hub name or folder."),
     ] = None,
-    join: Annotated[Path | None, o.option("FILE", "Self-reported demographics.")] = None,
+    join: Annotated[
+        list[Path] | None, o.option("FILE", "Self-reported demographics. Repeatable.")
+    ] = None,
     join_on: Annotated[
         str | None, o.option("COL", "Its column of file names or ids; file or id by default.")
     ] = None,
@@ -56,7 +58,7 @@ def train(
     from evenhand.screening.key import default_key
     from evenhand.screening.training import train_screener
 
-    inputs = [database, join, key or default_key(database)]
+    inputs = [database, *(join or ()), key or default_key(database)]
     running.check_outputs(inputs, out or (), [save_spec, save_model])
     with showing_progress():
         result = train_screener(database, spec=spec, join=join, key=key)

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand._version import __version__
-from evenhand.errors import DataError, SpecError, quoted
+from evenhand.errors import Data, each_ofError, SpecError, quoted
 from evenhand.report.formatting import counted
 from evenhand.results import RESULT_FORMAT, Finding, Provenance, Rows
 from evenhand.resumes.batch import find_resumes, process_resumes
@@ -29,7 +29,7 @@ from evenhand.resumes.features.tiers import Tiers
 from evenhand.resumes.features.value import Value
 from evenhand.resumes.paths import FilePath, expanded, name_within
 from evenhand.spec import Spec, SpecLike, resolve_spec
-from evenhand.tables.opening import Data
+from evenhand.tables.opening import Data, each_of
 
 logger = logging.getLogger(__name__)
 
@@ -68,10 +68,10 @@ def resume_features(
     wanted = Job.load(resolved.job)
     ranks = Tiers.load(resolved.tiers, table_spec) if resolved.tiers else None
     root = expanded(folder)
-    paths = _resumes_in(root, besides=[resolved.job, resolved.tiers, join])
+    paths = _resumes_in(root, besides=[resolved.job, resolved.tiers, *each_of(join)])
     files = [name_within(root, path) for path in paths]
     join_spec = table_spec.model_copy(update={"sheet": resolved.join_sheet})
-    join_on = (resolved.join_on or "").rpartition("=")[2]
+    join_on = resolved.first_join_on.rpartition("=")[2]
     reported = None if join is None else read_demographics(join, files, join_on, join_spec)
 
     # A column that was not asked for is explained once, and not on every row.
