@@ -9,9 +9,12 @@ from typing import Any
 from evenhand._version import __version__
 from evenhand.fairness import ll144
 from evenhand.fairness.assessment import Assessor
+from evenhand.fairness.choosing import definition_name
 from evenhand.fairness.cube import NOT_A_NUMBER, Census, Cube
 from evenhand.fairness.eeo1 import in_eeo1_categories
-from evenhand.fairness.findings.overview import findings_of, headline
+from evenhand.fairness.findings.headline import headline
+from evenhand.fairness.findings.overview import findings_of
+from evenhand.fairness.periods import audit_periods, trends_of
 from evenhand.fairness.reference import named_references
 from evenhand.fairness.result import AuditResult
 from evenhand.fairness.scores import ScoreCounts, count_scores, score_counts
@@ -20,10 +23,15 @@ from evenhand.fairness.stages import audit_steps
 from evenhand.fairness.strata import banding_notes, plan_strata, strata_of
 from evenhand.fairness.subgroups import scan
 from evenhand.fairness.tally import fingerprint, groupings_of, tally
+from evenhand.people import totals
+from evenhand.people.columns import columns_named
+from evenhand.people.noticing import notice
 from evenhand.results import RESULT_FORMAT, Provenance
 from evenhand.spec import Spec, SpecLike, resolve_spec
+from evenhand.tables.bands import parse_banding
 from evenhand.tables.opening import Data, open_table
 from evenhand.tables.roles import dimension_key
+from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -55,9 +63,10 @@ def audit(
         favorable: The values of `decision` that are good for the person.
         score: A numeric column, in place of a decision.
         cutoff: The score that passes. With none, scores better than the median pass.
-        join: A second file or table, such as demographics, matched on the `join_on` column.
+        join: Further files or a table, such as demographics, matched on the `join_on` column.
         **settings: Any other field of `Spec`, such as `unfavorable`, `outcome`, `good_outcome`,
-            `lower_is_better`, `count`, `by`, `scan`, `stage`, `standard`,
+            `lower_is_better`, `count`, `by`, `scan`, `stage`, `standard`, `total` with
+            `selected`, `one_per`, `date` with `period`, `focus`, `cluster`, `definition`,
             `where={"job": "Cook"}` or `reference={"sex": "Male"}`.
 
     Raises:
@@ -71,10 +80,33 @@ def audit(
         "cutoff": cutoff,
     }
     resolved = resolve_spec(spec, roles | settings)
-    ll144.check_settings(resolved)
+    for typed in resolved.definition:
+        definition_name(typed)
     logger.info("Opening the data")
-    with open_table(data, resolved, join=join, expected=_columns_named(resolved)) as table:
-        return _audit(Census(table, resolved))
+    with open_table(data, resolved, join=join, expected=columns_named(resolved)) as table:
+        result = _audit_table(table, resolved)
+    result._chosen_definitions()  # Raises if one of them lacks its columns.
+    return replace(result, headline=headline(result), findings=findings_of(result))
+
+
+def _audit_table(table: Table, spec: Spec) -> AuditResult:
+    """Audit the rows as weighted people, and say what the user gave, not what that became."""
+    groups = [parse_banding(table, typed).column for typed in spec.group]
+    counted, reading = totals.as_counted(table, spec, groups)
+    ll144.check_settings(reading)
+    census = Census(counted, reading)
+    result = _audit(census)
+    if spec.total:
+        result = replace(
+            result,
+            rule=replace(result.rule, text=totals.rule_text(table, spec)),
+            suppressed=totals.suppressed_in(census.table, groups) or None,
+        )
+    return replace(
+        result,
+        cautions=(*notice(table, spec), *totals.cautions(table, spec)) or None,
+        provenance=replace(result.provenance, settings=spec.to_dict()),
+    )
 
 
 def _audit(census: Census) -> AuditResult:
@@ -93,14 +125,15 @@ def _audit(census: Census) -> AuditResult:
     searched = subgroups = None
     if spec.scan:
         logger.info("Scanning for subgroups")
-        searched, subgroups = scan(census)
+        searched, subgroups = scan(census, by)
 
     logger.info("Comparing the groups")
     assessor = Assessor(spec, named_references(table, cube, spec), strata)
     tables = tuple(map(partial(assessor.assess, cube), tallies, scores))
+    periods = audit_periods(cube, assessor)
     has_bad_scores = NOT_A_NUMBER in cube.rows.left_out
     stratum_merges = [m for d in strata.dimensions for m in d.labels.merges] if strata else []
-    result = AuditResult(
+    return AuditResult(
         format=RESULT_FORMAT,
         kind="audit",
         title=spec.title or f"Audit of {cube.rule.column}",
@@ -111,6 +144,8 @@ def _audit(census: Census) -> AuditResult:
         difference_band=spec.difference_band,
         tables=tables,
         stages=audit_steps(cube, assessor),
+        periods=periods,
+        trends=trends_of(cube, strata, tables, periods) if periods else None,
         scan=searched,
         subgroups=subgroups,
         ll144=ll144.summarize(cube, tables, spec) if spec.standard else None,
@@ -124,14 +159,7 @@ def _audit(census: Census) -> AuditResult:
             __version__, spec.to_dict(), None, fingerprint(cube, tallies, strata), table.sources
         ),
     )
-    return replace(result, headline=headline(result), findings=findings_of(result))
 
 
 def _in_categories(cube: Cube, spec: Spec) -> Cube:
     return in_eeo1_categories(cube) if spec.standard == "ll144" else cube
-
-
-def _columns_named(spec: Spec) -> list[str]:
-    groups = [typed.rpartition(":")[0] or typed for typed in (*spec.group, *spec.by, *spec.scan)]
-    single = (spec.decision, spec.score, spec.outcome, spec.stage, spec.count)
-    return [*groups, *(name for name in single if name), *spec.where]

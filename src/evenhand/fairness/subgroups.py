@@ -1,19 +1,25 @@
 """The scan: which combinations of the named columns describe the people treated worst."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import combinations_with_replacement
 
 import numpy as np
-from numpy.typing import NDArray
 
 from evenhand.errors import SpecError, quoted
+from evenhand.fairness.contrasts import Cells, Contrast
 from evenhand.fairness.cube import Census, Cube
 from evenhand.fairness.estimates import estimates
-from evenhand.fairness.records import Scan, Subgroup
-from evenhand.fairness.verdicts import Pair, RatioBand, is_significant
-from evenhand.stats.intervals import rate_ratio, wilson
+from evenhand.fairness.parts import Scan, Subgroup
+from evenhand.fairness.strata import strata_of
+from evenhand.fairness.tally import Grouping
+from evenhand.fairness.verdicts import RatioBand, exactly, is_significant
+from evenhand.spec import Spec
+from evenhand.stats.dependence import weakened
+from evenhand.stats.intervals import wilson
 from evenhand.stats.search import Axis, searched, worst_off
 from evenhand.stats.significance import bonferroni, fisher
+from evenhand.stats.stratified import mantel_haenszel
 from evenhand.tables.bands import Banding
 from evenhand.tables.cuts import scan_banding
 from evenhand.tables.labels import UNKNOWN
@@ -25,12 +31,13 @@ MOST_LABELS = 100
 MOST_SUBGROUPS = 5
 
 
-def scan(census: Census) -> tuple[Scan, tuple[Subgroup, ...]]:
+def scan(census: Census, by: Sequence[Banding]) -> tuple[Scan, tuple[Subgroup, ...]]:
     table, spec = census.table, census.spec
     bandings = _plan(census)
-    cube = census.count([dimension_key(table, banding, spec) for banding in bandings])
+    cube = census.count([dimension_key(table, banding, spec) for banding in (*by, *bandings)])
+    strata = strata_of(census, by, replace(cube, extra=cube.extra[: len(by)])) if by else None
     axes, wordings = [], []
-    for banding, factor in zip(bandings, cube.extra, strict=True):
+    for banding, factor in zip(bandings, cube.extra[len(by) :], strict=True):
         if banding.column == cube.rule.column:
             raise SpecError(
                 f"--scan cannot search {quoted(banding.column)}, which is the result being "
@@ -41,17 +48,10 @@ def scan(census: Census) -> tuple[Scan, tuple[Subgroup, ...]]:
         axes.append(axis)
         wordings.append(wording)
 
-    band = RatioBand.of(spec.ratio_band, named=False)
-    found = [
-        _subgroup(
-            {bandings[at].column: wordings[at][row] for at, row in conditions.items()},
-            _pair(cube, members, cube.people),
-            tests,
-            p_adjusted,
-            band,
-        )
-        for conditions, members, tests, p_adjusted in _peel(cube, axes)
-    ]
+    found = []
+    for conditions, members, tests, p_when_found in _peel(cube, strata, axes):
+        where = {bandings[at].column: wordings[at][row] for at, row in conditions.items()}
+        found.append(_subgroup(where, cube, strata, members, spec, tests, p_when_found))
     kept = sorted((s for s in found if is_significant(s.p_adjusted)), key=lambda s: s.p_adjusted)
     return Scan(tuple(banding.column for banding in bandings), searched(axes)), tuple(kept)
 
@@ -91,40 +91,58 @@ def _values(dimension: Dimension, cube: Cube) -> tuple[Axis, list[str]]:
 
 
 def _peel(
-    cube: Cube, axes: list[Axis]
-) -> Iterator[tuple[dict[int, int], NDArray[np.bool_], int, float]]:
+    cube: Cube, strata: Grouping | None, axes: list[Axis]
+) -> Iterator[tuple[dict[int, int], Cells, int, float]]:
     """Set each find's people aside and search again, so that later finds are not its echoes."""
-    people = cube.people
     for _ in range(MOST_SUBGROUPS):
-        find = worst_off(axes, (people * cube.selected).astype(float), people.astype(float))
+        people = cube.people.astype(float)
+        find = worst_off(axes, people * cube.selected, people, strata.codes if strata else None)
         if find is None:
             return
         members = find.members(axes)
-        p_adjusted = bonferroni(_p_value(_pair(cube, members, people)), find.tests)
+        p_adjusted = bonferroni(_p_value(Contrast.of(cube, strata, members, ~members)), find.tests)
         if not is_significant(p_adjusted):
             return
         yield find.conditions, members, find.tests, p_adjusted
-        people = people * ~members
+        cube = replace(cube, people=cube.people * ~members)
 
 
-def _pair(cube: Cube, members: NDArray[np.bool_], people: NDArray[np.int64]) -> Pair:
-    sets = (members & cube.selected, members, ~members & cube.selected, ~members)
-    return Pair(*(int(people[cells].sum()) for cells in sets))
-
-
-def _p_value(pair: Pair) -> float:
-    behind = pair.ratio is not None and pair.ratio < 1
-    return fisher(pair.x1, pair.n1, pair.x2, pair.n2).p_value if behind else 1.0
+def _p_value(contrast: Contrast) -> float:
+    t = contrast.tables
+    if ((t.x1 * t.n2 - t.x2 * t.n1) / (t.n1 + t.n2)).sum() >= 0:
+        return 1.0
+    if len(t.n1) > 1:
+        return weakened(float(mantel_haenszel(t).p_value[0]), contrast.effect)
+    exact = fisher(*(int(counts[0]) for counts in (t.x1, t.n1, t.x2, t.n2)))
+    return weakened(exact.p_value, contrast.effect)
 
 
 def _subgroup(
-    where: dict[str, str], pair: Pair, tests: int, p_when_found: float, band: RatioBand
+    where: dict[str, str],
+    cube: Cube,
+    strata: Grouping | None,
+    members: Cells,
+    spec: Spec,
+    tests: int,
+    p_when_found: float,
 ) -> Subgroup:
-    own, others = estimates(wilson([pair.x1, pair.x2], [pair.n1, pair.n2]), "it is empty")
-    (ratio,) = estimates(rate_ratio(pair.x1, pair.n1, pair.x2, pair.n2), "nobody else was selected")
-    p_value = _p_value(pair)
+    raw, judged = (Contrast.of(cube, within, members, ~members) for within in (None, strata))
+    t = raw.tables
+    x1, n1, x2, n2 = (int(counts[0]) for counts in (t.x1, t.n1, t.x2, t.n2))
+    rates = wilson(np.array([x1, x2]) / raw.effect, np.array([n1, n2]) / raw.effect)
+    own, others = estimates(rates, "it is empty")
+    (ratio,) = estimates(raw.ratio, "nobody else was selected")
+    p_value = _p_value(judged)
     p_adjusted = max(p_when_found, bonferroni(p_value, tests))
-    verdict = band.judge(pair.ratio, ratio, p_adjusted)
-    return Subgroup(
-        where, pair.n1, pair.x1, own, pair.n2, pair.x2, others, ratio, p_value, p_adjusted, verdict
-    )
+
+    band, shown = RatioBand.of(spec.ratio_band, named=False), judged
+    if spec.focus == "unfavorable":
+        # Seen from the other side, a high unfavorable rate is a low ratio like any other.
+        band, shown = RatioBand(1 / exactly(spec.ratio_band[1]), None), judged.unfavorable
+        judged = shown.reversed
+    (bounds,) = estimates(judged.ratio, "nobody had that result")
+    verdict = band.judge(bounds.value, bounds, p_adjusted)
+    found = Subgroup(where, n1, x1, own, n2, x2, others, ratio, p_value, p_adjusted, verdict)
+    if strata is None and spec.focus == "favorable":
+        return found
+    return replace(found, judged_ratio=estimates(shown.ratio, "nobody else had that result")[0])

@@ -20,7 +20,7 @@ REASONS = {
 _END = "\x1f"
 _ANY = f"[^{_END}]"
 _TOTAL = (
-    r"(?:(?:grand|sub|overall)[ -]?)?totals?|totale|totaal|total g[eé]n[eé]ral|sous-total"
+    r"(?:(?:grand|sub|overall)[ _-]?)?totals?|totale|totaal|total g[eé]n[eé]ral|sous-total"
     r"|gesamt(?:summe|ergebnis)?|(?:zwischen)?summe"
 )
 _STATISTIC = "sum|average|avg|mean|median|count|overall"
@@ -58,6 +58,11 @@ _NOTE_ROW = (
     f"|(?:{_NOTE_WORDS})(?: [a-z]+)?:? {_ANY}*[0-9]{_ANY}*{_END}{_ANY}*{_END}{_END}{_END}+)"
 )
 _ASIDE = re.compile(f"{_TOTAL_ROW[4:]}|{_NOTE_ROW[4:]}", re.IGNORECASE)
+_TOTAL_LABEL = re.compile(
+    f"{_LABEL}|{_ALL[4:]}|{_ANY}* totals|sum|everyone|everybody|combined|aggregate"
+    "|(?:company|organization|firm|agency)[ -]?wide",
+    re.IGNORECASE,
+)
 _COMMON_VALUES = 24
 _LONGEST_LABEL = 300
 
@@ -66,6 +71,11 @@ def is_aside(row: Row) -> bool:
     """Whether a row, padded to the table's width, is a total or a note."""
     cells = [(cell or "").strip()[:_LONGEST_LABEL] for cell in row]
     return bool(_ASIDE.fullmatch(_END.join(cells) + _END))
+
+
+def is_total_label(text: str | None) -> bool:
+    """Whether a label in a table of counts names a total, as `Overall_totals` or `All` does."""
+    return bool(_TOTAL_LABEL.fullmatch((text or "")[:_LONGEST_LABEL].replace("_", " ").strip()))
 
 
 def row_kind_sql(source: Source, sample: Sequence[Row], *, weighted: bool) -> str:

@@ -1,62 +1,25 @@
-"""The headline, and all findings in the order that a reader needs them."""
+"""All findings, in the order that a reader needs them."""
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.fairness.cube import OUTSIDE_WHERE
+from evenhand.fairness.findings.coverage import of_amounts, of_coverage, of_suppressed
 from evenhand.fairness.findings.groups import Teller
+from evenhand.fairness.findings.headline import everyone_is_selected
 from evenhand.fairness.findings.like_for_like import (
     adverse_in_strata,
     of_adjusting,
     of_disagreement,
 )
-from evenhand.fairness.findings.phrases import line_name, p_text, share, some_of
+from evenhand.fairness.findings.phrases import MOST_TOLD_APART, line_name, p_text, share, some_of
+from evenhand.fairness.findings.trends import of_trends
+from evenhand.fairness.parts import Subgroup
 from evenhand.fairness.records import AuditTable, Step
 from evenhand.fairness.result import AuditResult
-from evenhand.report.formatting import counted, figure, people, with_interval
+from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Finding
 from evenhand.tables.spellings import HISPANIC
 
-_SHARE_WORTH_A_NOTE = 0.1
 _ORDER = ("adverse", "note", "inconclusive", "not_assessable", "clear")
-
-
-def headline(result: AuditResult) -> str:
-    verdicts = [group.verdict for table in result.tables for group in table.groups]
-    compared = len(verdicts) - verdicts.count("reference")
-    adverse, clear = verdicts.count("adverse"), verdicts.count("clear")
-    rates = "recorded outcomes" if result.rule.basis == "outcome" else "selection rates"
-    among = counted(compared, "comparison")
-
-    larger = result.with_larger_reference or ()
-    hidden = any(g.verdict == "adverse" for t in larger for g in t.groups)
-    strata = {s.stratum for table in result._every_table for s, _ in adverse_in_strata(table)}
-    steps = [step for step in result.stages or () if any(map(_has_adverse, step._every_table))]
-    single = [step for step in result._single_steps if step in steps]
-    subgroups = [found for found in result.subgroups or () if found.verdict == "adverse"]
-    places = [
-        *[f"in {adverse:,} of {among}"] * bool(adverse),
-        *["against a larger reference group"] * hidden,
-        *[f"within {counted(len(strata), 'stratum', 'strata')}"] * bool(strata),
-        *[f"at {counted(len(single), 'step')} of the process"] * bool(single),
-        *["over the whole process"] * bool(steps and not single),
-        *[f"for {counted(len(subgroups), 'subgroup')}"] * bool(subgroups),
-    ]
-    if places:
-        return f"An adverse gap in {rates} shows {', and '.join(places)}."
-    if _everyone_is_selected(result):
-        return "Everyone in a known group has the favorable result, so there is nothing to compare."
-    if compared == verdicts.count("not_assessable"):
-        return "These data do not allow any groups to be compared."
-    if clear < compared:
-        return (
-            f"No adverse gap in {rates} is established, but the data cannot rule one out in "
-            f"{compared - clear:,} of {among}."
-        )
-    return f"No adverse gap in {rates} shows in {among}."
-
-
-def _everyone_is_selected(result: AuditResult) -> bool:
-    return all(group.selected == group.n for table in result.tables for group in table.groups)
 
 
 def _has_adverse(table: AuditTable) -> bool:
@@ -64,14 +27,24 @@ def _has_adverse(table: AuditTable) -> bool:
 
 
 def findings_of(result: AuditResult) -> tuple[Finding, ...]:
-    found = [*_of_tables(result), *_of_steps(result), *_of_scan(result), *_of_definitions(result)]
+    found = [
+        *_of_tables(result),
+        *_of_steps(result),
+        *_of_periods(result),
+        *of_trends(result),
+        *_of_scan(result),
+        *_of_definitions(result),
+        *of_suppressed(result),
+    ]
     found.sort(key=lambda finding: _ORDER.index(finding.level))
     return (
+        *(Finding("note", caution) for caution in result.cautions or ()),
         *_of_basis(result),
         *_of_one_result(result),
         *found,
         *_of_small_references(result),
-        *_of_coverage(result),
+        *of_amounts(result),
+        *of_coverage(result),
         *_of_ll144(result),
     )
 
@@ -88,7 +61,7 @@ def _of_basis(result: AuditResult) -> Iterator[Finding]:
 def _of_one_result(result: AuditResult) -> Iterator[Finding]:
     """When everyone compared has the same result, the cause is usually in the file."""
     tables = result.tables
-    everyone = _everyone_is_selected(result)
+    everyone = everyone_is_selected(result)
     if not everyone and any(group.selected for table in tables for group in table.groups):
         return
     if any(table.unknown_selected != table.unknown * everyone for table in tables):
@@ -163,6 +136,25 @@ def _repeats_the_main_tables(result: AuditResult, step: Step) -> bool:
     return told and counts(step.tables) == counts(result.tables)
 
 
+def _of_periods(result: AuditResult) -> Iterator[Finding]:
+    """The latest adverse periods are told in full, since they are the ones to act on."""
+    periods = result.periods or ()
+    adverse = [period for period in periods if any(map(_has_adverse, period._every_table))]
+    for period in adverse[-MOST_TOLD_APART:]:
+        place = f"In {period.name}"
+        yield from _adverse(result, period.tables, place)
+        larger = period.with_larger_reference or ()
+        yield from _adverse(result, larger, f"{place}, with a larger reference")
+    if earlier := [period.name for period in adverse[:-MOST_TOLD_APART]]:
+        yield Finding("adverse", f"A gap is also adverse in {some_of(earlier, most=12)}.")
+    if periods and not adverse:
+        yield Finding(
+            "note",
+            f"No period by itself shows an adverse gap, allowing for their number "
+            f"({len(periods):,}). Each holds fewer people than the whole, so one could be missed.",
+        )
+
+
 def _of_scan(result: AuditResult) -> Iterator[Finding]:
     if result.scan is None:
         return
@@ -174,16 +166,27 @@ def _of_scan(result: AuditResult) -> Iterator[Finding]:
             "than chance would explain. A small one could still be missed.",
         )
     for found in result.subgroups or ():
-        side = "under" if found.verdict == "adverse" else "not under"
         yield Finding(
             "clear" if found.verdict == "reference" else found.verdict,
-            f"The scan found a subgroup ({found.name}) with a rate of "
-            f"{share(found.selected, found.n)}, against "
-            f"{share(found.others_selected, found.others_n)} for everyone else, a ratio of "
-            f"{with_interval(found.impact_ratio, 'ratio')}. That is {side} "
-            f"{line_name(result.ratio_band)}, and unlikely to be chance even after trying "
-            f"{searched} ({p_text(found.p_adjusted)}).",
+            f"The scan found a subgroup ({found.name}) {_subgroup_gap(result, found)}, and "
+            f"unlikely to be chance even after trying {searched} ({p_text(found.p_adjusted)}).",
         )
+
+
+def _subgroup_gap(result: AuditResult, found: Subgroup) -> str:
+    table = result.tables[0]
+    rate, own, others = "a rate", found.selected, found.others_selected
+    line = f"under {line_name(result.ratio_band)}"
+    if table.focus == "unfavorable":
+        rate, own, others = "an unfavorable rate", found.n - own, found.others_n - others
+        line = f"over {result.ratio_band[1]:g}"
+    link = f". Within the same {table.strata.name} that is" if table.strata else ","
+    return (
+        f"with {rate} of {share(own, found.n)}, against {share(others, found.others_n)} for "
+        f"everyone else{link} a ratio of "
+        f"{with_interval(found.judged_ratio or found.impact_ratio, 'ratio')}. That is "
+        f"{'not ' * (found.verdict != 'adverse')}{line}"
+    )
 
 
 def _of_definitions(result: AuditResult) -> Iterator[Finding]:
@@ -200,31 +203,13 @@ def _of_definitions(result: AuditResult) -> Iterator[Finding]:
 
 
 def _of_small_references(result: AuditResult) -> Iterator[Finding]:
-    if result.with_larger_reference or any(s.with_larger_reference for s in result.stages or ()):
+    if result.with_larger_reference or any(part.with_larger_reference for part in result._parts):
         yield Finding(
             "note",
             "A small reference group makes comparisons uncertain, and here that hid an adverse "
             "gap between larger groups. So a group that is inconclusive against the first "
             "reference can be adverse with a larger one.",
         )
-
-
-def _of_coverage(result: AuditResult) -> Iterator[Finding]:
-    for table in result.tables:
-        if len(table.columns) == 1 and table.unknown >= _SHARE_WORTH_A_NOTE * result.people:
-            yield Finding(
-                "note",
-                f"{table.name} is unknown for {people(table.unknown)} "
-                f"({figure(table.unknown / result.people, 'percent')}). If they are not a "
-                "cross-section, the true gaps may differ.",
-            )
-    rows, basis = result.rows, result.rule.basis
-    eligible = rows.read - rows.left_out.get(OUTSIDE_WHERE, 0)
-    if (lost := eligible - rows.used) >= _SHARE_WORTH_A_NOTE * eligible:
-        text = f"Of {counted(eligible, 'row')}, {lost:,} had no usable {basis} and were left out."
-        if "decision is blank" in rows.left_out:
-            text += ' If a blank means turned down, add "(blank)" to the --unfavorable values.'
-        yield Finding("note", text)
 
 
 def _of_ll144(result: AuditResult) -> Iterator[Finding]:

@@ -1,11 +1,13 @@
-"""An audit as one flat table, with a row for each group, stratum, step and subgroup."""
+"""An audit as one flat table, with a row for each group, stratum, step, period and subgroup."""
 
 from collections.abc import Iterator
 from typing import Any
 
 from evenhand.fairness.layout.groups import UNKNOWN_GROUP
+from evenhand.fairness.parts import Period
 from evenhand.fairness.records import AuditTable, GroupResult, Step
 from evenhand.fairness.result import AuditResult
+from evenhand.people.totals import SUPPRESSED
 from evenhand.results import to_plain
 
 Row = dict[str, Any]
@@ -18,14 +20,18 @@ def records(result: AuditResult) -> dict[str, list[Any]]:
     rows = list(_of_tables(result))
     for step in result.stages or ():
         rows += [{**row, "step": step.name} for row in _of_tables(step)]
+    for period in result.periods or ():
+        rows += [{**row, "period": period.period} for row in _of_tables(period)]
+    for hidden in result.suppressed or ():
+        rows.append({"table": "(suppressed)", "group": hidden.name, "reason": SUPPRESSED})
     for found in result.subgroups or ():
         rows.append({"table": "(scan)", "group": found.name, **_flat(to_plain(found), "where")})
     names = list(dict.fromkeys(name for row in rows for name in row))
-    names.sort(key=lambda name: name not in ("table", "step", "stratum"))
+    names.sort(key=lambda name: name not in ("table", "step", "period", "stratum"))
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def _of_tables(part: AuditResult | Step) -> Iterator[Row]:
+def _of_tables(part: AuditResult | Step | Period) -> Iterator[Row]:
     for table in part.tables:
         yield from _rows(table)
     for table in part.with_larger_reference or ():

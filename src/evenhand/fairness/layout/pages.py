@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.errors import listing
-from evenhand.fairness.layout import definitions, groups, ll144, method, stages, strata
+from evenhand.fairness.layout import definitions, groups, ll144, method, periods, stages, strata
 from evenhand.fairness.records import AuditTable
 from evenhand.fairness.result import AuditResult
 from evenhand.report import sections
@@ -44,7 +44,7 @@ def summary(result: AuditResult) -> Document:
         (
             _findings(result),
             Section("Figures", tuple(_summary_figures(result))),
-            Section("Data", (Bullets(data), Paragraph(method.SIGNAL))),
+            Section("Data", (*_rows_to_people(result), Bullets(data), Paragraph(method.SIGNAL))),
         ),
     )
 
@@ -62,12 +62,35 @@ def _summary_figures(result: AuditResult) -> Iterator[Block]:
                 yield definitions.conflict(table, table.conflict)
     if result.stages:
         yield stages.overview(result)
+    if result.periods:
+        yield periods.overview(result)
+    yield from _suppressed(result)
+
+
+def _rows_to_people(result: AuditResult) -> Iterator[Table]:
+    """Only where some row is not simply one person."""
+    if not result.rows.read == result.rows.used == result.people:
+        yield sections.rows_to_people(result.rows, result.people)
+
+
+def _suppressed(result: AuditResult) -> Iterator[Table]:
+    if result.suppressed:
+        yield Table(
+            "Groups whose counts are suppressed",
+            (Column("Group"), Column("Total, as written"), Column("Selected, as written")),
+            tuple((row.name, row.total, row.selected) for row in result.suppressed),
+            "These people are in none of the other figures.",
+        )
 
 
 def report(result: AuditResult) -> Document:
     published = []
     if result.ll144:
-        blocks = (Paragraph(result.rule.text), *ll144.blocks(result.ll144, result.people))
+        blocks = (
+            Paragraph(result.rule.text),
+            *ll144.blocks(result.ll144, result.people),
+            *_suppressed(result),
+        )
         published = [
             Section(ll144.TITLE, blocks, ends_page=True),
             Section("Not part of the published summary", (Paragraph(ll144.THE_REST),)),
@@ -81,6 +104,7 @@ def report(result: AuditResult) -> Document:
             *(_of_table(result, table) for table in result.tables),
             *(_judged_again(result, table) for table in result.with_larger_reference or ()),
             Section("Step by step", tuple(stages.blocks(result)) if result.stages else ()),
+            Section("Over time", tuple(periods.blocks(result)) if result.periods else ()),
             Section("Subgroups", (stages.subgroups_table(result),) if result.subgroups else ()),
             Section("What was left out or merged", tuple(_data_blocks(result))),
             Section("Method", (method.terms(result),)),
@@ -95,7 +119,7 @@ def charts(result: AuditResult) -> tuple[Chart, ...]:
     for table in result.tables:
         found += groups.charts(table, result.rule, result.ratio_band)
         found += definitions.calibration_chart(result, table)
-    return (*found, *stages.funnel_charts(result))
+    return (*found, *stages.funnel_charts(result), *periods.trend_charts(result))
 
 
 def _of_table(result: AuditResult, table: AuditTable) -> Section:
@@ -138,7 +162,9 @@ def _merge_line(merge: Merge) -> str:
 
 
 def _data_blocks(result: AuditResult) -> Iterator[Block]:
+    yield from _rows_to_people(result)
     yield Bullets((sections.rows_line(result.rows), *result.notes))
+    yield from _suppressed(result)
     if result.bad_scores:
         yield Table(
             "The first scores that are not numbers",

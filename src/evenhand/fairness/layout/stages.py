@@ -1,10 +1,11 @@
 """The steps of a funnel, and the subgroups of a scan."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from evenhand.fairness.findings.like_for_like import adverse_in_strata
 from evenhand.fairness.layout import groups, strata
+from evenhand.fairness.parts import Period
 from evenhand.fairness.records import AuditTable, GroupResult, Step
 from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Block, Cell, Column, Lines, Series, Table
@@ -34,26 +35,42 @@ def blocks(result: AuditResult) -> Iterator[Block]:
 
 
 def overview(result: AuditResult) -> Table:
-    return Table(
+    return most_concern(
+        result,
+        result.stages or (),
+        "Step",
         "The group of most concern at each step",
-        (
-            Column("Step"),
-            Column("Group"),
-            Column("People", "count"),
-            Column("Impact ratio", "ratio"),
-            Column("Verdict", "verdict"),
-        ),
-        tuple(
-            (step.name, *_worst(step, table))
-            for step in result.stages or ()
-            for table in step.tables
-            if len(table.columns) == 1 and len(table.groups) > 1
-        ),
         "Each step is audited among the people who reached it, against that step's reference.",
     )
 
 
-def _worst(step: Step, table: AuditTable) -> tuple[Cell, ...]:
+def ratio_title(result: AuditResult) -> str:
+    return "Denial ratio" if result.tables[0].focus == "unfavorable" else "Impact ratio"
+
+
+def most_concern(
+    result: AuditResult, parts: Sequence[Step | Period], kind: str, caption: str, note: str
+) -> Table:
+    return Table(
+        caption,
+        (
+            Column(kind),
+            Column("Group"),
+            Column("People", "count"),
+            Column(ratio_title(result), "ratio"),
+            Column("Verdict", "verdict"),
+        ),
+        tuple(
+            (part.name, *_worst(part, table))
+            for part in parts
+            for table in part.tables
+            if len(table.columns) == 1 and len(table.groups) > 1
+        ),
+        note,
+    )
+
+
+def _worst(step: Step | Period, table: AuditTable) -> tuple[Cell, ...]:
     rows = [_worst_of(each) for each in step._every_table if each.columns == table.columns]
     return next((row for row in rows if row[-1] == "adverse"), rows[0])
 
@@ -65,11 +82,12 @@ def _concern(group: GroupResult) -> tuple[int, bool, float]:
 
 def _worst_of(table: AuditTable) -> tuple[Cell, ...]:
     group = min(table.groups, key=_concern)
+    ratio = "denial_ratio" if table.focus == "unfavorable" else "impact_ratio"
     if group.verdict != "adverse" and (within := adverse_in_strata(table)):
         stratum, member = within[0]
         name = f"{', '.join(member.group)} in {', '.join(stratum.stratum)}"
-        return name, member.n, member.impact_ratio, member.verdict
-    return group.name, group.n, group.judged.impact_ratio, group.verdict
+        return name, member.n, getattr(member, ratio, None), member.verdict
+    return group.name, group.n, getattr(group.judged, ratio), group.verdict
 
 
 def funnel_charts(result: AuditResult) -> Iterator[Lines]:
@@ -92,20 +110,31 @@ def funnel_charts(result: AuditResult) -> Iterator[Lines]:
 
 
 def subgroups_table(result: AuditResult) -> Table:
+    strata = result.tables[0].strata
+    like = f" Ratios and tests compare people with the same {strata.name}." if strata else ""
     return Table(
         "Subgroups that fare worse than everyone else",
         (
             Column("Subgroup"),
             Column("People", "count"),
-            Column("Rate", "percent"),
-            Column("Impact ratio", "ratio"),
+            Column(
+                "Selection rate" if result.tables[0].focus == "unfavorable" else "Rate", "percent"
+            ),
+            Column(ratio_title(result), "ratio"),
             Column("Corrected p", "p_value"),
             Column("Verdict", "verdict"),
         ),
         tuple(
-            (s.name, s.n, s.selection_rate, s.impact_ratio, s.p_adjusted, s.verdict)
+            (
+                s.name,
+                s.n,
+                s.selection_rate,
+                s.judged_ratio or s.impact_ratio,
+                s.p_adjusted,
+                s.verdict,
+            )
             for s in result.subgroups or ()
         ),
         "The p-values allow for the search; the intervals do not, so the worst ratios look a "
-        "little worse than they are. The scan compares raw rates, without --by.",
+        f"little worse than they are.{like}",
     )

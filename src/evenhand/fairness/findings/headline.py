@@ -1,0 +1,230 @@
+"""The headline: who, how much and how sure, for the gap that matters most."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+
+from evenhand.fairness.findings.groups import large_denial_gaps
+from evenhand.fairness.findings.like_for_like import adverse_in_strata
+from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
+from evenhand.fairness.result import AuditResult
+from evenhand.report.formatting import counted, figure
+from evenhand.tables.spellings import standard_name
+
+MOST_WORDS = 40
+_PLURALS = ("men", "women", "males", "females")
+_ADJECTIVES = ("older", "younger")
+_CAUTION = "These figures may mislead until the first finding is dealt with."
+
+
+@dataclass(frozen=True)
+class _Side:
+    columns: Sequence[str]
+    labels: Sequence[str]
+    selected: int
+    n: int
+
+    @classmethod
+    def of(cls, table: AuditTable, group: GroupResult | StratumGroup) -> "_Side":
+        return cls(table.columns, group.group, group.selected, group.n)
+
+    def rate(self, unfavorable: bool) -> float:
+        return (self.n - self.selected if unfavorable else self.selected) / self.n
+
+    def name(self, noun: str) -> str:
+        """A label such as `yes` or `2` means nothing without its column."""
+        if not self.labels:
+            return "everyone else"
+        if len(self.labels) == 1 and self.labels[0].casefold() in _PLURALS:
+            return self.labels[0]
+        if all(standard_name(label) or label.casefold() in _ADJECTIVES for label in self.labels):
+            return f"{', '.join(self.labels)} {noun}"
+        pairs = zip(self.columns, self.labels, strict=True)
+        return "people whose " + " and ".join(f"{column} is {label}" for column, label in pairs)
+
+
+@dataclass(frozen=True)
+class _Gap:
+    own: _Side
+    other: _Side
+    unfavorable: bool
+    place: str = ""
+    within: str = ""
+    """The columns held equal, if `adjusted` is the ratio that counts."""
+    adjusted: float | None = None
+    is_adverse: bool = True
+
+    @property
+    def ratio(self) -> float | None:
+        if self.within:
+            return self.adjusted
+        base = self.other.rate(self.unfavorable)
+        return self.own.rate(self.unfavorable) / base if base else None
+
+
+def headline(result: AuditResult) -> str:
+    told = _of_gaps(result) or _of_definitions(result)
+    if result.cautions:
+        return f"{_CAUTION} {told or 'Do not take them to show that there is no gap.'}"
+    return told or _without_a_gap(result)
+
+
+def everyone_is_selected(result: AuditResult) -> bool:
+    return all(group.selected == group.n for table in result.tables for group in table.groups)
+
+
+def _of_gaps(result: AuditResult) -> str:
+    """The whole table comes before its parts, and in each an adverse gap before a denial ratio."""
+    whole = [("", table) for table in result._every_table]
+    steps = sorted(result.stages or (), key=lambda step: step not in result._single_steps)
+    parts = [
+        *((f"at the step from {s.name}", table) for s in steps for table in s._every_table),
+        *((f"in {p.name}", table) for p in result.periods or () for table in p._every_table),
+    ]
+    gaps = [
+        *_adverse(whole),
+        *_denials(whole),
+        *_in_strata(whole),
+        *_adverse(parts),
+        *_in_strata(parts),
+        *_of_subgroups(result),
+        *_denials(parts),
+    ]
+    if not gaps:
+        return ""
+    gap = gaps[0]
+    more = sum(other.is_adverse for other in gaps[1:])
+    rest = f"; {counted(more, 'other comparison is', 'other comparisons are')} adverse" * bool(more)
+    wordings = [
+        _sentence(result, gap) + _also_denied(gaps) + rest,
+        _sentence(result, gap) + rest,
+        _sentence(result, gap),
+        _sentence(result, gap, brief=True),
+    ]
+    text = next((w for w in wordings if len(w.split()) <= MOST_WORDS), wordings[-1])
+    return f"{text[0].upper()}{text[1:]}."
+
+
+def _sentence(result: AuditResult, gap: _Gap, *, brief: bool = False) -> str:
+    basis = result.rule.basis
+    applied = basis != "outcome" and not gap.unfavorable and result.rule.median_ties is None
+    own, other = (side.name("applicants" if applied else "people") for side in (gap.own, gap.other))
+    if brief:
+        own, other = ", ".join(gap.own.labels) + " people", "the reference group"
+    if basis == "outcome":
+        did = f"had the {'bad' if gap.unfavorable else 'good'} recorded outcome"
+    elif gap.unfavorable:
+        did = "had the unfavorable result"
+    else:
+        did = "were selected" if result.rule.median_ties is None else "beat the median"
+    often = "more often than" if gap.ratio is None else f"{_times(gap.ratio)} times as often as"
+    rates = " against ".join(
+        figure(s.rate(gap.unfavorable), "percent") for s in (gap.own, gap.other)
+    )
+    # Raw rates beside a like-for-like ratio would not divide into it.
+    detail = f"with the same {gap.within}" if gap.within else f"({rates})"
+    sure = "an adverse gap that" if gap.is_adverse else "which"
+    place = f"{gap.place}, " if gap.place else ""
+    return f"{place}{own} {did} {often} {other} {detail}, {sure} is unlikely to be chance"
+
+
+def _also_denied(gaps: Sequence[_Gap]) -> str:
+    """Where nearly everyone passes, the ratio of selections understates an adverse gap."""
+    first = gaps[0]
+    if first.unfavorable or first.other.rate(unfavorable=True) > 0.2:
+        return ""
+    same = (g for g in gaps if g.unfavorable and (g.own, g.other) == (first.own, first.other))
+    ratio = next((gap.ratio for gap in same), None)
+    return f", and had the unfavorable result {_times(ratio)} times as often" if ratio else ""
+
+
+def _times(ratio: float) -> str:
+    return figure(ratio, "ratio") if ratio < 2 else f"{ratio:,.1f}".removesuffix(".0")
+
+
+def _against_reference(place: str, table: AuditTable, group: GroupResult, bad: bool) -> _Gap:
+    own, other = _Side.of(table, group), _Side.of(table, table.group(*table.reference or ()))
+    gap = _Gap(own, other, bad, place)
+    if not (group.adjusted and table.strata):
+        return gap
+    ratio = group.adjusted.denial_ratio if bad else group.adjusted.impact_ratio
+    return replace(gap, within=table.strata.name, adjusted=ratio.value)
+
+
+def _worst_first(gap: _Gap) -> tuple[int, float]:
+    """A column by itself is easier to grasp than an intersection."""
+    ratio = gap.ratio or 0
+    return len(gap.own.columns), min(ratio, 1 / ratio) if ratio else 0
+
+
+def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
+    gaps = [
+        _against_reference(place, table, group, table.focus == "unfavorable")
+        for place, table in tables
+        for group in table.groups
+        if group.verdict == "adverse"
+    ]
+    return sorted(gaps, key=_worst_first)
+
+
+def _denials(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
+    gaps = [
+        replace(_against_reference(place, table, group, bad=True), is_adverse=False)
+        for place, table in tables
+        for group in large_denial_gaps(table)
+    ]
+    return sorted(gaps, key=_worst_first)
+
+
+def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[_Gap]:
+    for place, table in tables:
+        for stratum, group in adverse_in_strata(table):
+            assert table.strata is not None
+            reference = next(g for g in stratum.groups if g.group == stratum.reference)
+            pairs = zip(table.strata.columns, stratum.stratum, strict=True)
+            where = "where " + " and ".join(f"{column} is {label}" for column, label in pairs)
+            own, other = _Side.of(table, group), _Side.of(table, reference)
+            yield _Gap(own, other, table.focus == "unfavorable", f"{place} {where}".strip())
+
+
+def _of_subgroups(result: AuditResult) -> Iterator[_Gap]:
+    table = result.tables[0]
+    for found in result.subgroups or ():
+        if found.verdict == "adverse":
+            own = _Side(list(found.where), list(found.where.values()), found.selected, found.n)
+            other = _Side((), (), found.others_selected, found.others_n)
+            gap = _Gap(own, other, table.focus == "unfavorable")
+            if table.strata and found.judged_ratio:
+                gap = replace(gap, within=table.strata.name, adjusted=found.judged_ratio.value)
+            yield gap
+
+
+def _of_definitions(result: AuditResult) -> str:
+    for table, definition in result._chosen_definitions():
+        if definition.verdict == "adverse":
+            return (
+                f"By {table.name}, {definition.title} is not met, which is unlikely to be chance."
+            )
+    return ""
+
+
+def _without_a_gap(result: AuditResult) -> str:
+    verdicts = [group.verdict for table in result.tables for group in table.groups if group.n]
+    compared, clear = len(verdicts) - verdicts.count("reference"), verdicts.count("clear")
+    rates = "selection rates" if result.tables[0].focus == "favorable" else "unfavorable results"
+    rates = "recorded outcomes" if result.rule.basis == "outcome" else rates
+    among = counted(compared, "comparison")
+    hidden = ""
+    if result.suppressed:
+        hidden = f" That leaves out {counted(len(result.suppressed), 'row')} of suppressed counts."
+    if everyone_is_selected(result):
+        return "Everyone in a known group has the favorable result, so there is nothing to compare."
+    if compared == verdicts.count("not_assessable"):
+        return "These data do not allow any groups to be compared."
+    if clear < compared:
+        return (
+            f"No adverse gap in {rates} is established, but the data cannot rule one out in "
+            f"{compared - clear:,} of {among}.{hidden}"
+        )
+    if any(trend.change in ("rising", "falling", "uneven") for trend in result.trends or ()):
+        return f"No adverse gap in {rates} shows overall, but the gap changes over time.{hidden}"
+    return f"No adverse gap in {rates} shows in {among}.{hidden}"
