@@ -10,9 +10,10 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from evenhand.cli import guessing
-from evenhand.cli.guessing import NO_GUESS, Sampled, Seen
 from evenhand.errors import DataError, listing, quoted
+from evenhand.people import guessing
+from evenhand.people.guessing import Seen
+from evenhand.people.suggesting import Suggestion, first_rows, suggest
 from evenhand.report import terminal
 from evenhand.report.cells import printable
 from evenhand.report.document import Bullets, Column, Document, Paragraph, Section
@@ -20,10 +21,8 @@ from evenhand.report.document import Table as Grid
 from evenhand.results import RESULT_FORMAT, to_plain
 from evenhand.spec import Spec
 from evenhand.tables.opening import open_table
-from evenhand.tables.table import Table
 from evenhand.tables.workbooks import SeveralSheetsError
 
-_CELLS_TO_SAMPLE = 400_000
 _MOST_SHEETS_TRIED = 6
 _SAMPLES_SHOWN = 5
 _READING_SETTINGS = (
@@ -36,6 +35,13 @@ _READING_SETTINGS = (
     "join_on",
     "join_sheet",
 )
+
+
+@dataclass(frozen=True)
+class Sampled:
+    name: str
+    distinct: int
+    values: tuple[str, ...]
 
 
 @dataclass(frozen=True)
@@ -66,7 +72,7 @@ class Survey:
             ),
         )
         advice = Paragraph(
-            "This is a guess from the column names. Check it, above all which result is the "
+            "This is a guess from the names and values. Check it, above all which result is the "
             "favorable one, and replace anything in capitals such as COLUMN or VALUE:"
         )
         return Document(
@@ -90,12 +96,13 @@ def survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> Su
 
 def _survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> Survey:
     with open_table(files, spec, join=join) as table:
-        seen, name, notes = _first_rows(table), table.name, table.notes
+        seen = first_rows(table)
+        guess = suggest(table, seen)
+        name, notes = table.name, (*table.notes, *guess.notes)
     columns, rows = _sampled(seen), next(iter(seen.values())).total()
     command = ["evenhand", "audit", *map(str, files), *_reading_flags(spec)]
     command += [word for path in join or () for word in ("--join", str(path))]
-    command += [*guessing.group_flags(columns), *guessing.result_flags(columns)]
-    command += ["--out", "report.html"]
+    command += [*guess.flags, "--out", "report.html"]
     line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
     return Survey(RESULT_FORMAT, "columns", name, rows, columns, notes, line)
 
@@ -103,14 +110,16 @@ def _survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> S
 def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]) -> Survey:
     """Show the sheet that seems to hold results, joined to one with groups if it has none."""
     seen: dict[str, Seen] = {}
+    guesses: dict[str, Suggestion] = {}
     for sheet in sheets[:_MOST_SHEETS_TRIED]:
         with (
             suppress(DataError),
             open_table(files, spec.model_copy(update={"sheet": sheet})) as table,
         ):
-            seen[sheet] = _first_rows(table)
-    results = [s for s in seen if NO_GUESS not in guessing.result_flags(_sampled(seen[s]))]
-    groups = [s for s in seen if NO_GUESS not in guessing.group_flags(_sampled(seen[s]))]
+            rows = first_rows(table)
+            guesses[sheet], seen[sheet] = suggest(table, rows), rows
+    results = [s for s in seen if guesses[s].has_result]
+    groups = [s for s in seen if guesses[s].has_groups]
     main = max(results or seen, key=lambda s: max(map(len, seen[s].values())), default=sheets[0])
     spec = spec.model_copy(update={"sheet": main})
     notes = [
@@ -129,17 +138,14 @@ def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]
     return replace(found, notes=(*notes, *found.notes))
 
 
-def _first_rows(table: Table) -> Seen:
-    rows = max(1_000, _CELLS_TO_SAMPLE // len(table.columns))
-    return dict(zip(table.columns, table.peek(table.columns, rows), strict=True))
-
-
 def _sampled(seen: Seen) -> tuple[Sampled, ...]:
-    return tuple(guessing.sampled(name, values) for name, values in seen.items())
+    columns = (guessing.Column.of(name, values) for name, values in seen.items())
+    return tuple(Sampled(c.name, len(c.counts), tuple(c.commonest)) for c in columns)
 
 
 def _reading_flags(spec: Spec) -> Iterator[str]:
     for key, value in spec.to_dict().items():
         if key in _READING_SETTINGS:
-            yield f"--{key.replace('_', '-')}"
-            yield ",".join(value) if key == "columns" else str(value)
+            given = ",".join(value) if key == "columns" else value
+            for each in given if isinstance(given, list) else [given]:
+                yield from (f"--{key.replace('_', '-')}", str(each))

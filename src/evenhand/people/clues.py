@@ -51,9 +51,30 @@ _WAITING = re.compile(
 # These also describe an employee or an account, so the column's other values must settle it.
 _OPEN = re.compile(r"active|open|new")
 _DECIDED = re.compile(r"\b(hired|rejected|not selected|denied|declined|withdr\w+)\b")
-_ROSTER = re.compile(r"\b(laid off|terminated|retired|resigned|leave|separated)\b")
+_JOB_LOSS = re.compile(
+    r"\b(laid off|lay ?offs?|terminat(ed|ion)|rif|riffed|reduction in force|redundan(t|cy)|fired"
+    r"|dismissed|discharged|let go|separated|furloughed|disciplined|demoted)\b"
+)
+_ROSTER = re.compile(rf"{_JOB_LOSS.pattern}|\b(retired|resigned|leave)\b")
 # The codes of US mortgage filings for withdrawn, and for closed as incomplete.
 _UNDECIDED_ACTIONS = ("4", "5")
+
+_STAGES = tuple(
+    re.compile(rf"\b({names})\b")
+    for names in (
+        r"applied|apply|application|submitted|new|received|sourced",
+        r"review(ed)?|processing",
+        r"(pre ?)?screen(ed|ing)?|phone|shortlist(ed)?",
+        r"assess(ment|ed)|test|exam|take home|underwriting",
+        r"interview(s|ed)?",
+        r"on ?site|face to face|panel|final",
+        r"references?",
+        r"offer(ed)?|approv(al|ed)",
+        r"background|accepted|ready for hire|closing",
+        r"(?<!for )hired?|onboard(ed|ing)|started|funded|originated|booked",
+    )
+)
+LAST_STAGE = len(_STAGES) - 1
 
 _PEOPLE = r"(people|persons|applicants|candidates|applications|employees|workers)"
 _HOW_MANY = r"((total|number|num|no|n|count)( of)? )?"
@@ -97,6 +118,17 @@ def _is_other(words: str) -> bool:
 def has_left(value: str) -> bool:
     """Whether the value says that the person, and not the employer or lender, ended it."""
     return bool(_LEFT.fullmatch(name_words(value)))
+
+
+def is_job_loss(text: str) -> bool:
+    """Whether a name or a value speaks of a layoff, a dismissal or discipline."""
+    return bool(_JOB_LOSS.search(name_words(text)))
+
+
+def stage_rank(value: str) -> int | None:
+    """How late a step of hiring or lending with this name usually comes; None if it is none."""
+    words = name_words(value)
+    return next((at for at, kind in reversed(list(enumerate(_STAGES))) if kind.search(words)), None)
 
 
 def undecided_values(column: str, values: Collection[str]) -> list[str]:

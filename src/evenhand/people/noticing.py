@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from evenhand.errors import listing, quoted
@@ -29,8 +29,8 @@ class Undecided:
     rows: dict[str, int]
 
     @property
-    def flags(self) -> list[str]:
-        return [word for value in self.rows for word in ("--undecided", f"{self.column}={value}")]
+    def pairs(self) -> list[str]:
+        return [f"{self.column}={value}" for value in self.rows]
 
 
 def notice(table: Table, spec: Spec) -> tuple[str, ...]:
@@ -47,12 +47,12 @@ def _cautions(table: Table, spec: Spec) -> Iterator[str]:
         return
     first = glance(table)
     if not spec.count:
-        if flags := count_flags(table, first):
+        if counts := count_settings(table, first):
             yield (
-                f"The rows look like counts of people, in {listing(flags[1::2])}, but each row "
+                f"The rows look like counts of people, in {listing(counts.values())}, but each row "
                 "was counted as one person, so every rate here may be wrong. "
-                + ("Add " if len(flags) == 2 else "In place of the decision or score, give ")
-                + f"{_typed(flags)}."
+                + ("Add " if "count" in counts else "In place of the decision or score, give ")
+                + f"{_typed(counts)}."
             )
         elif not spec.one_per and (repeat := repeated_id(table, spec)):
             yield _repeat_caution(table, spec, *repeat)
@@ -61,7 +61,7 @@ def _cautions(table: Table, spec: Spec) -> Iterator[str]:
         yield (
             f"Column {quoted(each.column)} has {listing(each.rows)}. These people seem to have "
             f"withdrawn or to be still in process, but they were counted as {counted}, which can "
-            f"make a gap or hide one. Add {_typed(each.flags)}."
+            f"make a gap or hide one. Add {_typed({'undecided': each.pairs})}."
         )
 
 
@@ -70,22 +70,22 @@ def glance(table: Table) -> Counter[Values]:
     return combinations(table, distinct_columns(table)[:_GLANCE_COLUMNS], _GLANCE_ROWS)
 
 
-def count_flags(table: Table, first: Counter[Values]) -> list[str]:
-    """The flags for a table whose rows are groups with their counts, if it looks like one."""
+def count_settings(table: Table, first: Counter[Values]) -> dict[str, str]:
+    """The settings for a table whose rows are groups with their counts, if it looks like one."""
     values = _by_column(table, first)
     if clues.person_ids(values):
-        return []
+        return {}
     counts = [column for column, seen in values.items() if clues.are_counts(seen)]
     if pair := clues.total_and_selected(counts):
-        return ["--total", pair[0], "--selected", pair[1]]
+        return {"total": pair[0], "selected": pair[1]}
     if column := clues.count_column(counts):
         # A table of counts has one row for each combination of a few labels.
         at = list(values).index(column)
         labels = {row[:at] + row[at + 1 :] for row in first}
         are_labels = all(2 * len(values[c]) <= max(len(first), 20) for c in values.keys() - counts)
         if len(labels) == first.total() and are_labels and len(counts) <= 3:
-            return ["--count", column]
-    return []
+            return {"count": column}
+    return {}
 
 
 def repeated_id(table: Table, spec: Spec) -> tuple[str, Repeats] | None:
@@ -106,21 +106,30 @@ def repeated_id(table: Table, spec: Spec) -> tuple[str, Repeats] | None:
     return None
 
 
-def _repeat_caution(table: Table, spec: Spec, column: str, seen: Repeats) -> str:
-    flags = ["--one-per", column]
+def repeat_settings(table: Table, spec: Spec, column: str, seen: Repeats) -> dict[str, str]:
+    """The settings that count each id once."""
     result = None if spec.stage else spec.decision or spec.score
-    if result and seen.varied[table.column(result)]:
-        flags += ["--repeats", "best"]
+    if not (result and seen.varied[table.column(result)]):
+        return {"one_per": column}
+    # Someone who was laid off in the end was employed on every earlier row.
+    is_roster = any(map(clues.is_job_loss, (result, *spec.unfavorable)))
+    return {"one_per": column, "repeats": "last" if is_roster else "best"}
+
+
+def _repeat_caution(table: Table, spec: Spec, column: str, seen: Repeats) -> str:
+    settings = repeat_settings(table, spec, column, seen)
     rows = f"{seen.rows:,} rows" if seen.is_whole else f"the first {seen.rows:,} rows that have one"
-    choices = " by their best result (or first, or last)" if "--repeats" in flags else ""
+    choices = (
+        ", by the row that --repeats picks: first, last or best" if "repeats" in settings else ""
+    )
     caution = (
         f"The id in column {quoted(column)} repeats: {rows} hold {seen.ids:,} different ids. "
         "Each row was counted as a person, so the rates and verdicts may be wrong. "
-        f"Add {_typed(flags)} to count each person once{choices}."
+        f"Add {_typed(settings)} to count each person once{choices}."
     )
     if spec.stage:
         return caution
-    return f"{caution} If every row should count, add {_typed(['--cluster', column])} instead."
+    return f"{caution} If every row should count, add {_typed({'cluster': column})} instead."
 
 
 def undecided(table: Table, spec: Spec, first: Counter[Values]) -> list[Undecided]:
@@ -148,6 +157,8 @@ def undecided(table: Table, spec: Spec, first: Counter[Values]) -> list[Undecide
         marks = clues.undecided_values(cleaner.column, [v for v in cleaner.values if v])
         kept: dict[str, tuple[str, int]] = {}
         for mark in sorted(marks):
+            if at == 0 and _is_step(cleaner, spec, mark):
+                continue
             held = [(row[0], times) for row, times in rows.items() if row[at] == mark]
             lost = sum(times for value, times in held if failed(value))
             won = sum(times for value, times in held if succeeded(value))
@@ -161,14 +172,25 @@ def undecided(table: Table, spec: Spec, first: Counter[Values]) -> list[Undecide
     return found
 
 
+def _stages(spec: Spec) -> Sequence[str]:
+    order = spec.stage_order if spec.stage else ()
+    return order[0].split(",") if len(order) == 1 else order
+
+
+def _is_step(cleaner: Cleaner, spec: Spec, value: str) -> bool:
+    """`New` or `Under review`, once put in the order of stages, is a step that people pass."""
+    declared = {cleaner.identity(stage) for stage in _stages(spec)}
+    is_passed = bool(spec.one_per) or clues.stage_rank(value) is not None
+    return cleaner.identity(value) in declared and is_passed and not clues.has_left(value)
+
+
 def _results(
     cleaner: Cleaner, spec: Spec
 ) -> tuple[Callable[[str | None], bool], Callable[[str | None], bool]]:
     """Tests of whether a raw decision or stage counts as a success, and as a failure."""
     good, bad = spec.favorable, spec.unfavorable
     if spec.stage:
-        order = spec.stage_order
-        good, bad = tuple(order[0].split(",") if len(order) == 1 else order)[-1:], ()
+        good, bad = tuple(_stages(spec))[-1:], ()
     yes, no = ({cleaner.identity(value) for value in typed} for typed in (good, bad))
 
     def succeeded(value: str | None) -> bool:
@@ -201,6 +223,16 @@ def _by_column(table: Table, first: Counter[Values]) -> dict[str, set[str]]:
     return {c: {value for row in first if (value := row[at])} for at, c in enumerate(columns)}
 
 
-def _typed(words: Sequence[str]) -> str:
+def as_flags(settings: Mapping[str, str | Sequence[str]]) -> list[str]:
+    """Settings as the words of a command."""
+    return [
+        word
+        for key, given in settings.items()
+        for value in ([given] if isinstance(given, str) else given)
+        for word in (f"--{key.replace('_', '-')}", value)
+    ]
+
+
+def _typed(settings: Mapping[str, str | Sequence[str]]) -> str:
     """Flags as they are typed. Double quotes work in every common shell."""
-    return " ".join(word if re.fullmatch(r"[\w.=-]+", word) else f'"{word}"' for word in words)
+    return " ".join(w if re.fullmatch(r"[\w.=-]+", w) else f'"{w}"' for w in as_flags(settings))

@@ -18,7 +18,7 @@ _POSSIBLE_AGES = (0.0, 130.0)
 _NUMBER = r"(-?\d{1,15}(?:\.\d{1,2})?)"
 # Spaces are gone by the time these are matched.
 _UNIT = re.compile(
-    r"(?:years?|yrs?\.?|y/?o\b)(?:old(?!er)|ofage)?|(?:the)?age[ds]?(?:of)?:?|%|[(),]"
+    r"(?:years?|yrs?\.?|y/?o(?!u))(?:old(?!er)|ofage)?|(?:the)?age[ds]?(?:of)?:?|%|[(),]"
 )
 # As in `Under-40` and `40_and_over`, but not the dash of `25 yrs-34 yrs` or `40-under 50`.
 _JOINER = re.compile(r"_|(?:(?<=under)|(?<=over)|(?<=and)|(?<=or))-|-(?=and|or|plus)", re.I)
