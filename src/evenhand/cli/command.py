@@ -10,7 +10,7 @@ from evenhand.errors import quoted
 
 
 class Command(TyperCommand):
-    """Warns of a flag that takes one value and was given several. Typer keeps the last, silently."""
+    """Warns of a flag that takes one value and was given several, of which the last is used."""
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
         values, _, given = self.make_parser(ctx).parse_args(list(args))

@@ -162,7 +162,7 @@ def undecided(table: Table, spec: Spec, first: Counter[Values]) -> list[Undecide
             held = [(row[0], times) for row, times in rows.items() if row[at] == mark]
             lost = sum(times for value, times in held if failed(value))
             won = sum(times for value, times in held if succeeded(value))
-            # A status that the selected share, as a pending background check, is about other things.
+            # A status that the selected share, as a pending background check, is no sign.
             if lost and (10 * won <= lost or clues.has_left(mark)):
                 spelling, before = kept.get(label_key(mark), (tidy(mark), 0))
                 kept[label_key(mark)] = spelling, before + lost

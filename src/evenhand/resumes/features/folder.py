@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from evenhand._version import __version__
-from evenhand.errors import Data, each_ofError, SpecError, quoted
+from evenhand.errors import DataError, SpecError, quoted
 from evenhand.report.formatting import counted
 from evenhand.results import RESULT_FORMAT, Finding, Provenance, Rows
 from evenhand.resumes.batch import find_resumes, process_resumes
