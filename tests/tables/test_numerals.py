@@ -1,10 +1,12 @@
+import math
+
 import pytest
-from hypothesis import given
+from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.errors import DataError
 from evenhand.tables.engine import start_engine
-from evenhand.tables.numerals import number_sql
+from evenhand.tables.numerals import number_sql, read_number
 from evenhand.tables.source import Field
 from evenhand.tables.sql import literal
 from evenhand.tables.table import Bands
@@ -38,13 +40,34 @@ def parse():
     ],
 )
 def test_written_numbers(parse, text, mark, number):
-    assert parse(text, mark) == number
+    assert parse(text, mark) == read_number(text, mark) == read_number(text) == number
 
 
 @pytest.mark.parametrize("mark", ".,")
 @pytest.mark.parametrize("text", ["18_24", "18-24", "<20%", "3+", "1 2", "1.2.2024", "$", "5k", ""])
 def test_near_misses_are_not_numbers(parse, text, mark):
     assert parse(text, mark) is None
+    assert math.isnan(read_number(text, mark))
+
+
+AROUND = ["", "", "", " ", "\t", "-", "+", "\u2212", "$", "€", "EUR", "kr", "%", "(", ")", "'"]
+WITHIN = ["1", "0", "52", "200", "000", "４", ".", ",", " ", "\u00a0", "e", "E-", "_", "inf"]
+
+
+@settings(max_examples=200, derandomize=True, deadline=None)
+@given(
+    before=st.lists(st.sampled_from(AROUND), max_size=2),
+    digits=st.lists(st.sampled_from(WITHIN[:6] * 2 + WITHIN), min_size=1, max_size=4),
+    after=st.sampled_from(AROUND),
+    mark=st.sampled_from(".,"),
+)
+def test_one_value_is_read_as_a_column_is(parse, before, digits, after, mark):
+    text = "".join([*before, *digits, after])
+    in_column, alone = parse(text, mark), read_number(text, mark)
+    if in_column is None or not math.isfinite(in_column):
+        assert math.isnan(alone)
+    else:
+        assert alone == in_column
 
 
 @given(

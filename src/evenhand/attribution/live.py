@@ -21,6 +21,7 @@ from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.frames import cell_text
 from evenhand.tables.labels import BLANK, Cleaner, is_age
+from evenhand.tables.numerals import read_number, weigh
 
 Value = str | float | bool | None
 
@@ -94,7 +95,7 @@ class _Reader:
     """Turns one feature's value into the number that the model takes."""
 
     def __init__(self, feature: Feature, spec: Spec) -> None:
-        self._feature = feature
+        self._feature, self._mark = feature, spec.decimal
         levels = (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
         self._cleaner = cleaner_for(feature.column, spec, levels)
         self._places = {self._cleaner.identity(level): at for at, level in enumerate(levels)}
@@ -112,14 +113,12 @@ class _Reader:
         return self._cleaner.is_unknown(value) if is_proxy else self._cleaner.is_missing(value)
 
     def _number(self, value: str | float) -> float:
-        try:
-            number = math.nan if "_" in str(value) else float(value)
-        except (ValueError, OverflowError):
-            number = math.nan
+        # The history's decimal mark settles 1,234, but need not be the one that a program sends.
+        number = read_number(value, self._mark if weigh([str(value)]).ambiguous else None)
         if not abs(number) <= LARGEST_NUMBER:
             raise DataError(
                 f"Feature {quoted(self._feature.column)} takes a number, and cannot be "
-                f"{quoted(value)}. Give a plain number such as 3.5, or null if it is not known."
+                f"{quoted(value)}. Give one such as 3.5 or $52,000, or null if it is not known."
             )
         return math.nan if self._is_age and number >= _NO_AGE_FROM else number
 

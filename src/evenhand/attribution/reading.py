@@ -13,6 +13,7 @@ from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import plain_number
 from evenhand.tables.columns import Input
 from evenhand.tables.labels import BLANK, UNKNOWN, label_key, name_words
+from evenhand.tables.numerals import read_number
 from evenhand.tables.spellings import yes_or_no
 from evenhand.tables.table import Table
 
@@ -114,11 +115,8 @@ def _neutral_number(named: Named, read: Input) -> float:
             raise DataError(f"Merit column {quoted(named.column)} is empty. Leave it out.")
         return 0.0
     if named.neutral is not None:
-        try:
-            if np.isfinite(neutral := float(named.neutral)):
-                return neutral
-        except ValueError:
-            pass
+        if not np.isnan(neutral := read_number(named.neutral)):
+            return neutral
         raise SpecError(
             f"Column {quoted(named.column)} holds numbers, so its neutral value cannot be "
             f"{quoted(named.neutral)}. Give a number."

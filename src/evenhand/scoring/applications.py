@@ -1,8 +1,6 @@
 """Reading new applicants' values as a model's features, from a table, arrays or plain records."""
 
 import math
-import re
-import sys
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -16,13 +14,9 @@ from evenhand.stats.intervals import Floats
 from evenhand.tables import spellings
 from evenhand.tables.frames import cell_text
 from evenhand.tables.labels import tidy
-from evenhand.tables.numerals import PATTERNS
+from evenhand.tables.numerals import read_number
 from evenhand.tables.rows import Loaded
 
-_WRITTEN_NUMBER = re.compile(PATTERNS["."])
-_DRESSING = re.compile(r"EUR|[^0-9eE.(\-\u2212\u2013]")
-_MINUSES = str.maketrans("(\u2212\u2013", "---")
-_LONGEST_NUMBER = 100
 _EXTREME = "far outside the range of the training rows"
 
 
@@ -86,13 +80,7 @@ def from_arrays(features: Sequence[Feature], arrays: Sequence[Any]) -> Floats:
 def _value(feature: Feature, cell: object) -> float:
     if feature.kind == "category":
         return feature.place(_text(feature, cell))
-    if isinstance(cell, int | float):
-        return float(cell) if abs(cell) <= sys.float_info.max else math.nan
-    text = (_text(feature, cell) or "").strip()
-    if len(text) > _LONGEST_NUMBER or not _WRITTEN_NUMBER.fullmatch(text):
-        return math.nan
-    number = float(_DRESSING.sub("", text).translate(_MINUSES))
-    return number if math.isfinite(number) else math.nan
+    return read_number(cell if isinstance(cell, int | float) else _text(feature, cell) or "")
 
 
 def _text(feature: Feature, cell: object) -> str | None:

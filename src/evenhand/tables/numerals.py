@@ -1,6 +1,8 @@
 """Numbers as people write them: 1,234.5 and 1.234,5, $52,000, 85%, (12)."""
 
+import math
 import re
+import sys
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Literal
@@ -13,7 +15,9 @@ Mark = Literal[".", ","]
 # These patterns mean the same to Python and to the SQL engine.
 _GAP = " \t\u00a0\u2009\u202f"
 _MINUS = "\\-\u2212\u2013"
-_FULL_WIDTH = "".join(chr(ord(character) + 0xFEE0) for character in "0123456789.,-")
+_PLAIN_WIDTH = "0123456789.,-"
+_FULL_WIDTH = "".join(chr(ord(character) + 0xFEE0) for character in _PLAIN_WIDTH)
+_NEGATIVE = "(\u2212\u2013"
 _CURRENCY = (
     "(?:(?:US|CA|AU|NZ|HK|NT|[ACRS])?[$]|[€£¥₹₩₪₱₦₽₺]|USD|EUR|GBP|CAD|AUD|CHF|INR|JPY|kr|zł)"
 )
@@ -38,6 +42,7 @@ PATTERNS: dict[Mark, str] = {".": _pattern(".", ","), ",": _pattern(",", ".")}
 _WITH_POINT = re.compile(PATTERNS["."])
 _WITH_COMMA = re.compile(PATTERNS[","])
 _LONGEST = 100
+_NARROW = str.maketrans(_FULL_WIDTH, _PLAIN_WIDTH)
 
 
 def looks_numeric(text: str) -> bool:
@@ -45,6 +50,26 @@ def looks_numeric(text: str) -> bool:
     return len(text) <= _LONGEST and bool(
         _WITH_POINT.fullmatch(text) or _WITH_COMMA.fullmatch(text)
     )
+
+
+def _dressing(mark: Mark) -> str:
+    """A pattern for all that is neither the digits, the decimal mark nor a negative sign."""
+    return f"[^0-9eE({mark}{_MINUS}]|EUR"
+
+
+def read_number(value: str | float, mark: Mark | None = None) -> float:
+    """One value as `number_sql` reads it in a column, or NaN unless it is a finite number.
+
+    With no `mark`, a text has the mark that it shows. One that fits both, such as 1,234, has ".".
+    """
+    if not isinstance(value, str):
+        return float(value) if abs(value) <= sys.float_info.max else math.nan
+    text = value.strip().translate(_NARROW)
+    mark = mark or weigh([text]).mark or "."
+    if len(text) > _LONGEST or not (_WITH_POINT if mark == "." else _WITH_COMMA).fullmatch(text):
+        return math.nan
+    bare = re.sub(_dressing(mark), "", text)
+    return read_number(float(bare.translate(str.maketrans(mark + _NEGATIVE, ".---"))))
 
 
 def number_sql(field: Field, mark: Mark) -> str:
@@ -58,9 +83,9 @@ def number_sql(field: Field, mark: Mark) -> str:
         castable += f" AND NOT contains({text}, '.')"
         pointed = f"replace({text}, ',', '.')"
     plain = f"CASE WHEN {castable} THEN TRY_CAST({pointed} AS DOUBLE) END"
-    narrow = f"translate({text}, {literal(_FULL_WIDTH)}, '0123456789.,-')"
-    bare = removed(narrow, f"[^0-9eE({mark}{_MINUS}]|EUR")
-    signed = f"translate({bare}, '{mark}(\u2212\u2013', '.---')"
+    narrow = f"translate({text}, {literal(_FULL_WIDTH)}, '{_PLAIN_WIDTH}')"
+    bare = removed(narrow, _dressing(mark))
+    signed = f"translate({bare}, '{mark}{_NEGATIVE}', '.---')"
     dressed = f"CASE WHEN {matches(narrow, PATTERNS[mark])} THEN TRY_CAST({signed} AS DOUBLE) END"
     # Without the outer CASE, DuckDB runs the pattern on every row.
     return f"coalesce({plain}, CASE WHEN {text} IS NOT NULL THEN {dressed} END)"
