@@ -1,5 +1,6 @@
 """Moving the features that depend on a group, as if each person had been in the other one."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -38,6 +39,41 @@ def moved(
         differs = codes[donors] != codes[source]
         result[source[differs]] = values[donors[differs]]
     return result
+
+
+def traded(codes: Floats, values: NDArray[Any], sides: Sequence[Indices]) -> NDArray[Any]:
+    """`values` after each person takes that of the one before on their side. Blanks stay."""
+    result = values.copy()
+    for side in sides:
+        known = side[~np.isnan(codes[side])]
+        result[known] = values[np.roll(known, 1)]
+    return result
+
+
+def sampling_errors(
+    own: Floats, after_trade: Floats, repeats: Floats, sides: Sequence[NDArray[np.bool_]]
+) -> list[tuple[float, float]]:
+    """What each side's chance mix of the moved values adds to the variance of a mean shift.
+
+    A move copies that mix into every pair alike, so the pairs cannot show it. A trade within the
+    side changes nothing else, and so does. `repeats` are the changes from merely asking twice.
+    """
+    errors = []
+    for side in sides:
+        changes = (after_trade - own)[side]
+        if np.isnan(changes).all():
+            # The whole score varies at least as much as the part that the moved values make.
+            changes = own[side] - np.roll(own[side], 1)
+        spread = max(_mean_square(changes) - _mean_square(repeats), 0.0) / 2
+        people, seen = (int((~np.isnan(each)).sum()) for each in (own[side], changes))
+        # Neighboring trades share a person, which leaves about two thirds of the freedom.
+        errors.append((spread / max(people, 1), max(2 * seen / 3, 1.0)))
+    return errors
+
+
+def _mean_square(values: Floats) -> float:
+    known = values[~np.isnan(values)]
+    return float(known @ known) / max(len(known), 1)
 
 
 def _same_rank(source: Floats, target: Floats, random: np.random.Generator) -> Indices:

@@ -1,5 +1,6 @@
 """From the two scores of each pair to a comparison and its verdict."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,7 +13,7 @@ from evenhand.report.formatting import counted, figure, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
-from evenhand.stats.paired import Mean, clustered_rate, crossed_mean
+from evenhand.stats.paired import Mean, clustered_rate, crossed_mean, widened
 from evenhand.stats.significance import bonferroni
 from evenhand.tables.bands import plain_number
 
@@ -22,6 +23,9 @@ MOST_FAILED = 0.05
 FEWEST_ROWS = 8
 _ROUNDING = 1e-9
 NO_CUTOFF = "no cutoff turns scores into decisions; give --cutoff"
+
+Errors = Sequence[tuple[float, float]]
+"""Variances, each with its degrees of freedom."""
 
 
 @dataclass(frozen=True)
@@ -81,8 +85,8 @@ class Pairs:
     labels: tuple[str, str]
     baseline: Floats
     changed: Floats
-    unpaired: tuple[float, float] = (0.0, 0.0)
-    """Variance that pairing cannot remove: of the shift in scores, and in decisions."""
+    unpaired: tuple[Errors, Errors] = ((), ())
+    """Error that pairing cannot remove: of the shift in scores, and in decisions."""
 
     def describe(self, scale: Scale) -> Comparison:
         """For a control, which has no verdict, and so no need to allow for pairs not seen."""
@@ -107,11 +111,12 @@ class Pairs:
         figures = dict.fromkeys(("score_shift", "movement", *_DECISION_FIGURES), none)
         means = []
         if pairs:
-            means.append(_mean(shifts, doubt * scale.spread, self.unpaired[0]))
+            # A pair not seen may move as far as any that was. The scores' own spread may come
+            # from other inputs, and would drown a small shift that every pair shows.
+            unseen = doubt * min(float(np.nanmax(np.abs(shifts))) or scale.spread, scale.spread)
+            means.append(_mean(shifts, unseen, self.unpaired[0]))
             figures["score_shift"] = estimate(means[0])
-            figures["movement"] = estimate(
-                crossed_mean(np.abs(shifts), doubt * scale.spread), low=0.0
-            )
+            figures["movement"] = estimate(crossed_mean(np.abs(shifts), unseen), low=0.0)
         if pairs and scale.cutoff is not None:
             means.append(_mean(flips, doubt, self.unpaired[1]))
             figures["rate_shift"] = estimate(means[1], -1.0, 1.0)
@@ -142,10 +147,9 @@ def estimate(mean: Mean, low: float = -np.inf, high: float = np.inf) -> Estimate
     return Estimate(mean.value + 0.0, max(limits[0], low), min(limits[1], high))
 
 
-def _mean(cells: Floats, unseen: float, unpaired: float) -> Mean:
+def _mean(cells: Floats, unseen: float, unpaired: Errors) -> Mean:
     mean = crossed_mean(cells, unseen)
-    moved = bool(np.nansum(np.abs(cells)))
-    return mean._replace(variance=mean.variance + unpaired * moved)
+    return widened(mean, unpaired) if np.nansum(np.abs(cells)) else mean
 
 
 def _rate(cells: Floats) -> Estimate:
@@ -164,7 +168,10 @@ def _verdict(found: Comparison, p_adjusted: float, rows: int, scale: Scale) -> V
     # Calls may fail for one group more than another, and hide a shift.
     is_complete = found.failed <= MOST_FAILED * (found.pairs + found.failed)
     margin = scale.tolerance or NEGLIGIBLE * scale.spread
-    return "clear" if is_complete and max(-shift.low, shift.high) <= margin else "inconclusive"
+    # However little they moved, a few pairs cannot rule out a rare large shift.
+    is_enough = Mean(0.0, 2 * (scale.spread / found.pairs) ** 2, rows - 1).limits()[1] <= margin
+    is_small = max(-shift.low, shift.high) <= margin
+    return "clear" if is_complete and is_enough and is_small else "inconclusive"
 
 
 def moves_more(found: Comparison, control: Comparison) -> bool:

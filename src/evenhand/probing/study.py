@@ -75,6 +75,9 @@ class Study:
     ) -> ProbeResult:
         """`used` holds the columns that the fingerprint covers."""
         spec = self.spec
+        if assumed := self.scorer and self.scorer.assumed_class:
+            headline += f" The favorable class is assumed to be {assumed}."
+            findings = [_assumption(assumed), *findings]
         return ProbeResult(
             test=self.test,
             title=spec.title or TITLES[self.test],
@@ -93,6 +96,15 @@ class Study:
 def gravest(verdicts: Iterable[Verdict | None]) -> Verdict:
     found = set(verdicts)
     return next((verdict for verdict in _GRAVEST_FIRST if verdict in found), "not_assessable")
+
+
+def _assumption(favorable: str) -> Finding:
+    return Finding(
+        "note",
+        f"Warning: the class {favorable} was assumed to be the favorable one. If it means a bad "
+        "result, such as a default, then who does better and who does worse are the wrong way "
+        "around. Name the good result with --favorable VALUE.",
+    )
 
 
 def _causes(calls: Calls) -> str:

@@ -1,6 +1,5 @@
 """Counterfactual fairness: score each person as they are, and with one protected value swapped."""
 
-import math
 from collections import Counter
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 
 from evenhand.errors import EvenhandError, SpecError, listing, quoted
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
-from evenhand.probing.moving import moved
-from evenhand.probing.pairs import Pairs, Scale, moves_more, obstacles, shift_sentence
+from evenhand.probing.moving import moved, sampling_errors, traded
+from evenhand.probing.pairs import Errors, Pairs, Scale, moves_more, obstacles, shift_sentence
 from evenhand.probing.records import Calls, Comparison, Example, Verdict
 from evenhand.probing.result import ProbeResult
 from evenhand.probing.scorers.base import Batch, Scorer
@@ -23,6 +22,7 @@ from evenhand.results import Estimate, Finding
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import parse_banding
+from evenhand.tables.numerals import read_number
 from evenhand.tables.roles import Dimension
 from evenhand.tables.table import Table
 
@@ -39,16 +39,33 @@ class Experiment:
     control: Pairs
     scale: Scale
     calls: Calls
+    traded: Floats | None = None
+    """Each row's score with the moved values of someone else in the same group."""
 
     @classmethod
-    def run(cls, scorer: Scorer, rows: Batch, twins: Batch, study: Study) -> "Experiment":
+    def run(
+        cls, scorer: Scorer, rows: Batch, twins: Batch, study: Study, trades: Batch | None = None
+    ) -> "Experiment":
         size = len(rows)
         again = study.random().permutation(size)[:_MOST_REPEATS]
-        scores, calls = study.score(Batch.joined([rows, twins, rows.take(again)]))
-        original, twin, repeated = np.split(scores, [size, 2 * size])
+        batches = [rows, twins, rows.take(again), *([trades] if trades else [])]
+        scores, calls = study.score(Batch.joined(batches))
+        paired = 2 * size + len(again)
+        original, twin, repeated, rest = np.split(scores, [size, 2 * size, paired])
         labels = ("first call", "second call")
         control = Pairs("The same row twice", labels, original[again, None], repeated[:, None])
-        return cls(original, twin, control, Scale.of(scores, scorer, study.spec), calls)
+        scale = Scale.of(scores[:paired], scorer, study.spec)
+        return cls(original, twin, control, scale, calls, rest if trades else None)
+
+    def unpaired(self, is_from: NDArray[np.bool_]) -> tuple[Errors, Errors]:
+        if self.traded is None:
+            return (), ()
+        scores = (self.original, self.traded, self.control.baseline, self.control.changed)
+        in_scores, in_decisions = (
+            sampling_errors(own, after, second - first, (is_from, ~is_from))
+            for own, after, first, second in (scores, tuple(map(self.scale.passes, scores)))
+        )
+        return in_scores, in_decisions
 
 
 @dataclass(frozen=True)
@@ -94,10 +111,7 @@ def _commonest(values: NDArray[Any]) -> Any:
 def _like(values: NDArray[Any], typed: str) -> str | float:
     if values.dtype == object:
         return typed
-    try:
-        number = float(typed)
-    except ValueError:
-        number = math.nan
+    number = read_number(typed)
     if not abs(number) < 2**53:
         raise SpecError(f"--to must be a number, like the rest of its column, not {quoted(typed)}.")
     return int(number) if number.is_integer() else number
@@ -138,21 +152,24 @@ def swap(study: Study) -> ProbeResult:
         values = {c: people.values(c) for c in dict.fromkeys([column, *moving, *inputs.values()])}
         sides = _Sides.of(people.groups(group), values[column], spec)
         changed = {} if banding.edges else {column: sides.swapped(values[column])}
+        shuffled, trades = [study.random().permutation(side) for side in sides.rows], {}
         for name in [column] * bool(banding.edges) + moving:
             (feature,), codes = people.features([name])
             changed[name] = moved(feature, codes[:, 0], values[name], sides.rows, study.random())
+            if name in inputs.values():
+                trades[name] = traded(codes[:, 0], values[name], shuffled)
         rows = np.sort(np.concatenate(sides.rows))
         ids, sources, notes = people.ids()[rows], table.sources, list(table.notes)
 
-    as_is, twins = (
+    as_is, twins, after_trade = (
         Batch({name: columns[c][rows] for name, c in inputs.items()})
-        for columns in (values, values | changed)
+        for columns in (values, values | changed, values | trades)
     )
-    run = Experiment.run(scorer, as_is, twins, study)
+    run = Experiment.run(scorer, as_is, twins, study, after_trade if trades else None)
     is_from = np.isin(rows, sides.rows[0])
     as_from, as_to = np.where(is_from, [run.original, run.twin], [run.twin, run.original])
     unread = [name for name in changed if name not in inputs.values()]
-    comparisons = _compare(run, sides.labels, is_from, as_from, as_to, has_moved=bool(moving))
+    comparisons = _compare(run, sides.labels, is_from, as_from, as_to)
     if len(unread) == len(changed):
         comparisons = [_exactly_none(comparison) for comparison in comparisons]
     control, whole = run.control.describe(run.scale), comparisons[0]
@@ -211,28 +228,17 @@ def _compare(
     is_from: NDArray[np.bool_],
     as_from: Floats,
     as_to: Floats,
-    *,
-    has_moved: bool,
 ) -> list[Comparison]:
-    # A move copies the chance differences between the two samples into every pair alike.
-    scores, decisions = (
-        sum(_variance_of_mean(own[side]) for side in (is_from, ~is_from)) * has_moved
-        for own in (run.original, run.scale.passes(run.original))
-    )
+    unpaired = run.unpaired(is_from)
     subsets = {"Everyone": np.ones_like(is_from)}
     if not is_from.all():
         subsets |= {f"Recorded as {labels[0]}": is_from, f"Recorded as {labels[1]}": ~is_from}
     return [
-        Pairs(about, labels, as_from[rows, None], as_to[rows, None], (scores, decisions)).judge(
+        Pairs(about, labels, as_from[rows, None], as_to[rows, None], unpaired).judge(
             run.scale, _COMPARISONS
         )
         for about, rows in subsets.items()
     ]
-
-
-def _variance_of_mean(values: Floats) -> float:
-    known = values[~np.isnan(values)]
-    return float(known.var(ddof=1)) / len(known) if len(known) > 1 else 0.0
 
 
 def _exactly_none(found: Comparison) -> Comparison:

@@ -1,6 +1,7 @@
 """Means and rates over matched pairs, which may share a resume, a name or a person."""
 
 import math
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -31,6 +32,15 @@ class Mean(NamedTuple):
             return 1.0
         distance = abs(self.value) / math.sqrt(self.variance) if self.variance else math.inf
         return 2 * float(stdtr(self.freedom, -distance))
+
+
+def widened(mean: Mean, parts: Sequence[tuple[float, float]]) -> Mean:
+    """With more independent sources of error, each a variance and its degrees of freedom."""
+    if not mean.freedom or not any(variance for variance, _ in parts):
+        return mean
+    parts = [(mean.variance, mean.freedom), *parts]
+    total = sum(variance for variance, _ in parts)
+    return Mean(mean.value, total, 1 / sum((part / total) ** 2 / free for part, free in parts))
 
 
 def crossed_mean(cells: Floats, unseen: float = 0.0) -> Mean:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 
 from evenhand.probing.records import Calls
 from evenhand.stats.intervals import Floats
+from evenhand.tables.numerals import read_number
 
 Row = dict[str, Any]
 NOT_A_NUMBER = "the answer was not a finite number"
@@ -70,6 +71,8 @@ class Scorer(ABC):
     """The columns that it reads, if it says."""
     cutoff: float | None = None
     notes: tuple[str, ...] = ()
+    assumed_class: str | None = None
+    """The class that was taken to be favorable, if nobody said which is."""
     advice = ""
     """What to check if it gives no score at all, with a leading space."""
 
@@ -89,7 +92,7 @@ def as_scores(answers: Any) -> Floats:
 
 def _number(answer: Any) -> float:
     try:
-        return float(answer)
+        return read_number(answer) if isinstance(answer, str) else float(answer)
     except (TypeError, ValueError, OverflowError):
         return np.nan
 

@@ -99,17 +99,27 @@ class EstimatorScorer(Scorer):
     def _favorable_class(self) -> NDArray[np.bool_]:
         classes = np.asarray(self.estimator.classes_).tolist()
         declared = self._spec.favorable or self._spec.good_outcome
-        if not declared and classes == [0, 1]:
+        if not (declared or self._spec.unfavorable) and classes == [0, 1]:
+            # With --lower-is-better, the user has said that a high chance of 1 is bad.
+            self.assumed_class = cell_text(classes[not self._spec.lower_is_better])
             self.notes = (f"The score is the estimator's chance of the class {classes[1]}.",)
             return np.array([False, True])
-        wanted = set(map(label_key, declared))
-        chosen = np.array([label_key(cell_text(name)) in wanted for name in classes])
+        wanted = set(map(label_key, declared or self._spec.unfavorable))
+        chosen = np.array([bool(_spellings(name) & wanted) for name in classes])
+        if not declared and chosen.any():
+            chosen = ~chosen
         if not chosen.any():
             raise SpecError(
                 f"{self.name} predicts {listing(classes)}. Say which is the good result for the "
                 "person with --favorable VALUE."
             )
         return chosen
+
+
+def _spellings(name: Any) -> set[str]:
+    """A file's 0 and 1 may be an estimator's False and True, or the reverse."""
+    names = (int(name), bool(name)) if name in (0, 1) else (name,)
+    return {label_key(cell_text(each)) for each in names}
 
 
 def as_frame(columns: Mapping[str, NDArray[Any]]) -> Any:
