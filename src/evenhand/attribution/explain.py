@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from evenhand._version import __version__
 from evenhand.attribution import decisions as d
 from evenhand.attribution import reading, trees
+from evenhand.attribution.expected import expected_changes
 from evenhand.attribution.features import Feature
 from evenhand.attribution.findings import findings_of, headline
 from evenhand.attribution.fitting import Fitted, Problem, measure
@@ -161,6 +162,9 @@ def _explain(read: _Read, spec: Spec, saved: ReferenceModel | None) -> ExplainRe
     if saved is not None:
         fitted = Fitted(saved, measure(saved, target.values[usable], parts.output[usable])[0])
     decisions = d.assess(model, parts, target, usable, spec)
+    harmed = helped = None
+    if model.unit == "log-odds" and usable.any():
+        harmed, helped = expected_changes(model, values, decisions, target.values, spec.seed)
     voice = Voice(model, spec)
     names = [voice.name(at) for at in range(len(values))]
     detail = Detail(
@@ -199,6 +203,8 @@ def _explain(read: _Read, spec: Spec, saved: ReferenceModel | None) -> ExplainRe
         decisive=None
         if spec.score and spec.cutoff is None
         else _counts(d.DECISIVE[:3], decisions.decisive),
+        expected_harmed=harmed,
+        expected_helped=helped,
         most_harmed=_most_harmed(detail, target.sign),
         rows=Rows.of(used, left_out),
         notes=(*read.notes, *fitted.notes),

@@ -1,13 +1,14 @@
 """What an explanation found, in plain sentences."""
 
 from collections.abc import Iterator
+from typing import Literal
 
 import numpy as np
 
 from evenhand.attribution.features import UNDISCLOSED
 from evenhand.attribution.result import ExplainResult, FeatureSummary
 from evenhand.fairness.verdicts import is_significant
-from evenhand.report.formatting import counted, figure, people, with_interval
+from evenhand.report.formatting import counted, figure, interval, people, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.stats.intervals import Z95
 from evenhand.stats.significance import bonferroni, two_sided_p
@@ -19,10 +20,12 @@ _FEWEST_TO_JUDGE_A_SCALE, _SCORES_SAMPLED = 30, 5_000
 
 
 def headline(result: ExplainResult) -> str:
-    flagged = f"{result.bands['flagged']:,} of {counted(result.rows.used, 'decision')} flagged"
+    flagged = f"{result.bands['flagged']:,} of {counted(result.assessed, 'decision')} flagged"
     if not result.rows.used:
         return "No decision could be assessed."
-    if result.decisive is None:
+    if result.expected_harmed and result.expected_helped:
+        text = f"{_expected_text(result.expected_harmed, result.expected_helped)}, with {flagged}."
+    elif result.decisive is None:
         text = f"Proxies account for enough of the score to get {flagged}."
     else:
         text = (
@@ -32,10 +35,62 @@ def headline(result: ExplainResult) -> str:
     return text if result.fit.trustworthy else f"As a rough guide only: {text[0].lower()}{text[1:]}"
 
 
+def _is_shown(count: Estimate) -> bool:
+    """Whether an expected number of people is more than chance would give."""
+    return (count.low or 0) >= 0.5
+
+
+def _about(count: Estimate) -> str:
+    limits = interval(count, "count")
+    return f"about {people(round(count.value or 0))}" + f" (95% interval {limits})" * bool(limits)
+
+
+def _expected_text(harmed: Estimate, helped: Estimate) -> str:
+    lead = "Proxies are expected to have changed the decision"
+    if harmed.high is None or helped.high is None or (_is_shown(harmed) and _is_shown(helped)):
+        return f"{lead} against {_about(harmed)} and in favor of {_about(helped)}"
+    if _is_shown(harmed):
+        return f"{lead} against {_about(harmed)}"
+    if _is_shown(helped):
+        return f"{lead} in favor of {_about(helped)}, an advantage that others did not get"
+    if max(harmed.high, helped.high) < 0.5:
+        return "Proxies are not expected to have changed any of these decisions"
+    return (
+        "An effect of proxies is neither shown nor ruled out: they may have changed the decision "
+        f"against 0 to {harmed.high:,.0f} people and in favor of 0 to {helped.high:,.0f}"
+    )
+
+
+def _of_expected(result: ExplainResult) -> Iterator[Finding]:
+    harmed, helped = result.expected_harmed, result.expected_helped
+    if not (harmed and helped and result.decisive):
+        return
+    # Where there are weights, they already give each proxy its verdict.
+    level: Literal["adverse", "note"] = "adverse" if result.weights is None else "note"
+    if _is_shown(harmed):
+        named = result.decisive["harmed"]
+        who = f"It is more likely than not for {people(named)}, marked as harmed."
+        if not named:
+            who = "The harm is spread over many people, so no one of them can be named."
+        yield Finding(
+            level,
+            f"Proxies are expected to have cost {_about(harmed)} the favorable decision. {who}",
+        )
+    if _is_shown(helped):
+        yield Finding(
+            level,
+            "People without the favored proxy values are at a disadvantage: those values are "
+            f"expected to have won the favorable decision for {_about(helped)}.",
+        )
+    if reason := harmed.reason or helped.reason:
+        yield Finding("inconclusive", f"The expected numbers may be chance, because {reason}.")
+
+
 def findings_of(result: ExplainResult, sign: int) -> tuple[Finding, ...]:
     return (
         *_of_fit(result),
         *_of_proxies(result, sign),
+        *_of_expected(result),
         *of_cutoff(result, sign),
         *_of_gaps(result),
     )
@@ -64,8 +119,12 @@ def _of_fit(result: ExplainResult) -> Iterator[Finding]:
         )
 
 
+def _level(feature: FeatureSummary, term: str) -> str | None:
+    return term.removeprefix(feature.column).removeprefix("=") or feature.level
+
+
 def term_name(feature: FeatureSummary, term: str) -> str:
-    level = term.removeprefix(feature.column).removeprefix("=") or feature.level
+    level = _level(feature, term)
     if level == UNDISCLOSED:
         return f"{feature.name}, when undisclosed"
     return f"{feature.name}: {level}, against {feature.neutral}" if level else feature.name
@@ -150,11 +209,21 @@ def _weight_text(
 ) -> str:
     what = "the score" if result.unit == "points" else "the log-odds of the favorable decision"
     each = "" if isinstance(feature.neutral, str) or feature.is_binary else " for each unit"
-    side = "in favor of" if sign * (weight.value or 0) > 0 else "against"
+    worse_off = _worse_off(feature, term, is_rewarded=sign * (weight.value or 0) > 0)
     return (
-        f"{term_name(feature, term)}. This counts {side} the person, moving {what} by "
+        f"{term_name(feature, term)}. This counts against {worse_off}. It moves {what} by "
         f"{with_interval(weight, 'amount')}{each}."
     )
+
+
+def _worse_off(feature: FeatureSummary, term: str, *, is_rewarded: bool) -> str:
+    """Rewarding one value is penalizing the others, so every weight is against someone."""
+    if isinstance(feature.neutral, str):
+        value = feature.neutral if is_rewarded else _level(feature, term)
+        return f"people whose {feature.column} is {value}"
+    if feature.is_binary:
+        return f"people whose {feature.column} is {0 if is_rewarded else 1}"
+    return f"people whose {feature.column} is {'lower' if is_rewarded else 'higher'}"
 
 
 def _of_gaps(result: ExplainResult) -> Iterator[Finding]:

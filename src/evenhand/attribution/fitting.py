@@ -14,6 +14,7 @@ from scipy.special import stdtrit
 from evenhand._extras import require
 from evenhand.attribution import trees
 from evenhand.attribution.collinearity import Leak, leaks, undetermined
+from evenhand.attribution.expected import with_uncertainty
 from evenhand.attribution.features import Feature, matrix, owners
 from evenhand.attribution.model import ReferenceModel, attribute
 from evenhand.attribution.target import Target, piled_limits
@@ -99,6 +100,9 @@ class Problem:
             with_trees, tree_loss = self._held_out(lambda t: self._boosted(plain(t), t), trial)
             if self.spec.model == "trees" or tree_loss < TREES_MUST_CUT_ERROR_TO * loss:
                 model, fit = self._boosted(linear, rows[:_MOST_FOR_TREES]), with_trees
+        if model.unit == "log-odds":
+            learned_from = fitted_on if model is linear else rows[:_MOST_FOR_TREES]
+            model = with_uncertainty(model, self.values, learned_from)
         return Fitted(model, fit, leaks(self.features, basis, len(fitted_on)), tuple(notes))
 
     def _check(self, usable: Index, terms: int) -> None:

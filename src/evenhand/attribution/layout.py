@@ -162,29 +162,54 @@ def _value(value: float | str | None) -> str:
     )
 
 
-def _share(result: ExplainResult, count: int) -> Estimate:
-    return estimates(wilson(count, sum(result.bands.values())), "there are no decisions")[0]
+def _share(count: int, among: int) -> Estimate:
+    return estimates(wilson(count, among), "no decision could be assessed")[0]
+
+
+def _band_share(result: ExplainResult, band: str) -> Estimate:
+    """A decision that could not be assessed could not have been flagged, and so dilutes nothing."""
+    among = sum(result.bands.values()) if band == "not_assessable" else result.assessed
+    return _share(result.bands[band], among)
 
 
 def _bands_chart(result: ExplainResult) -> Bars:
-    marks = [Mark(level_word(band), _share(result, n), n) for band, n in result.bands.items()]
-    return Bars("Decisions by band", "Share of decisions", tuple(marks))
+    marks = [
+        Mark(level_word(band), _band_share(result, band), count)
+        for band, count in result.bands.items()
+        if band != "not_assessable"
+    ]
+    return Bars("Decisions by band", "Share of the decisions assessed", tuple(marks))
 
 
 def _counts_table(result: ExplainResult) -> Table:
-    counts = {
-        f"Flagged: bias score above {result.flag_above:g}": result.bands["flagged"],
-        f"Watch: above {result.watch_above:g}": result.bands["watch"],
-        "Clear": result.bands["clear"],
-        "Not assessable": result.bands["not_assessable"],
+    names = {
+        "flagged": f"Flagged: bias score above {result.flag_above:g}",
+        "watch": f"Watch: above {result.watch_above:g}",
+        "clear": "Clear",
+        "not_assessable": "Not assessable",
     }
-    if result.decisive:
-        counts["Harmed: would have passed without proxies"] = result.decisive["harmed"]
-        counts["Helped: would not have passed"] = result.decisive["helped"]
+    rows: list[tuple[str, int | Estimate, Estimate]] = [
+        (name, result.bands[band], _band_share(result, band)) for band, name in names.items()
+    ]
+    used, likely = result.rows.used, "" if result.unit == "points" else "probably "
+    for name, expected in (("harmed", result.expected_harmed), ("helped", result.expected_helped)):
+        if expected:
+            figures = (expected.value, expected.low, expected.high)
+            value, low, high = (None if each is None else each / used for each in figures)
+            share = Estimate(value, low, high, expected.reason)
+            rows.append((f"Expected to have been {name}", expected, share))
+    for key, name in (
+        ("harmed", f"Harmed: would {likely}have passed without proxies"),
+        ("helped", f"Helped: would {likely}not have passed"),
+    ):
+        if result.decisive:
+            rows.append((name, result.decisive[key], _share(result.decisive[key], used)))
     return Table(
         "Flags and changed decisions",
         (Column("Decisions"), Column("Count", "count"), Column("Share", "percent")),
-        tuple((name, count, _share(result, count)) for name, count in counts.items()),
+        tuple(rows),
+        f"Flagged, watch and clear are shares of the {counted(result.assessed, 'decision')} that "
+        "could be assessed." * bool(result.bands["not_assessable"]),
     )
 
 
@@ -223,7 +248,10 @@ def _method(result: ExplainResult) -> Facts:
         changed = "The score and the score at neutral fall on different sides of the cutoff."
     else:
         model = "A logistic formula for the log-odds of the favorable decision"
-        changed = "More likely than not, the decision would have been the other one at neutral."
+        changed = (
+            "More likely than not, the decision would have been the other one at neutral. The "
+            "expected numbers add up everyone's chance of that, however small."
+        )
     contribution = "A feature's weight times its distance from its neutral value."
     if result.approximate:
         model += ", plus boosted trees for thresholds and interactions"

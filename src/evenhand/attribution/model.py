@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 from evenhand._atomic import write_bytes
 from evenhand.attribution import trees
 from evenhand.attribution.features import Feature, matrix, owners
-from evenhand.attribution.trees import Leaf
+from evenhand.attribution.trees import Leaf, Tests
 from evenhand.errors import DataError
 from evenhand.results import Estimate, to_plain
 from evenhand.stats.intervals import Floats
@@ -38,6 +38,22 @@ class Attribution:
         return np.asarray(self.base + self.contributions.sum(axis=0))
 
 
+@dataclass(frozen=True, slots=True)
+class Uncertainty:
+    """How far a model of log-odds may be from the truth."""
+
+    boxes: tuple[Tests, ...]
+    root: tuple[tuple[float, ...], ...]
+    """A square root of the covariance of the intercept, each weight, and a value for each box."""
+
+    def fits(self, terms: int) -> bool:
+        return (
+            len(self.root) == 1 + terms + len(self.boxes)
+            and len(set(map(len, self.root))) == 1
+            and all(box and all(0 <= test[0] < terms for test in box) for box in self.boxes)
+        )
+
+
 @dataclass(frozen=True, kw_only=True, repr=False)
 class ReferenceModel:
     """An imitation of a scorer, learned from its past results. Pass it to `explain` as `using`."""
@@ -58,6 +74,7 @@ class ReferenceModel:
     noise: float
     spread: float
     """The standard deviation of the scores, as a yardstick for what is worth mentioning."""
+    uncertainty: Uncertainty | None = None
 
     def __repr__(self) -> str:
         return f"<ReferenceModel of {len(self.features)} features, in {self.unit}>"
@@ -72,6 +89,11 @@ class ReferenceModel:
         owner = player[owners(self.features)]
         is_proxy = np.array([feature.role == "proxy" for feature in self.features] + [False])
         return owner, is_proxy, (owner == everyone[:, None]) * np.array(self.coefficients)
+
+    @property
+    def proxy_terms(self) -> NDArray[np.bool_]:
+        owner, is_proxy, _ = self._plan
+        return is_proxy[owner]
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write the model as JSON. It holds weights and labels, and no one's record."""
@@ -88,6 +110,7 @@ class ReferenceModel:
             or any(len(leaf.tests) > trees.MAX_DEPTH for leaf in model.leaves)
             or any(not 0 <= test[0] < terms for leaf in model.leaves for test in leaf.tests)
             or any(not 0 <= at < len(model.features) for joint in model.joint for at in joint)
+            or (model.uncertainty is not None and not model.uncertainty.fits(terms))
         ):
             raise DataError(
                 f"{path} is damaged: its weights do not fit its features. Fit it again."

@@ -124,6 +124,9 @@ class ExplainResult(Result):
     flag_above: float
     bands: Mapping[str, int]
     decisive: Mapping[str, int] | None
+    expected_harmed: Estimate | None = None
+    """For pass-or-fail decisions: how many failed because of proxies."""
+    expected_helped: Estimate | None = None
     most_harmed: tuple[Person, ...]
     rows: Rows
     notes: tuple[str, ...]
@@ -132,6 +135,11 @@ class ExplainResult(Result):
 
     def __repr__(self) -> str:
         return f"<ExplainResult: {self.headline}>"
+
+    @property
+    def assessed(self) -> int:
+        """How many decisions have a bias score, and so could have been flagged."""
+        return sum(self.bands.values()) - self.bands["not_assessable"]
 
     @property
     def reference_model(self) -> ReferenceModel:

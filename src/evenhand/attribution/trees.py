@@ -14,13 +14,20 @@ from evenhand.stats.intervals import Floats
 MAX_DEPTH = 4
 _MOST_ROUNDS = 400
 
+Tests = tuple[tuple[int, float, bool], ...]
+
 
 @dataclass(frozen=True, slots=True)
 class Leaf:
     """Adds `value` for anyone who passes every test: (term, threshold, whether above it)."""
 
     value: float
-    tests: tuple[tuple[int, float, bool], ...]
+    tests: Tests
+
+
+def passing(tests: Tests, x: Floats) -> NDArray[np.bool_]:
+    """Which rows pass every test."""
+    return np.asarray(np.all([(x[:, term] > limit) == above for term, limit, above in tests], 0))
 
 
 def boost(
@@ -76,7 +83,7 @@ def boost(
     return tuple(leaf for tree in trees for leaf in _leaves(tree["tree_structure"], ()))
 
 
-def _leaves(node: dict[str, Any], tests: tuple[tuple[int, float, bool], ...]) -> Iterator[Leaf]:
+def _leaves(node: dict[str, Any], tests: Tests) -> Iterator[Leaf]:
     if "leaf_value" in node:
         yield Leaf(float(node["leaf_value"]), tests)
         return
