@@ -109,6 +109,11 @@ def test_an_impossible_count_is_an_error(write, row, words):
         audit(write(*HEAD, row))
 
 
+def test_a_long_name_with_blank_counts_is_no_footnote(write):
+    name = "Native Hawaiian or Other Pacific Islander (Not Hispanic or Latino)"
+    assert audit(write(*HEAD, f"{name},,", "Asian,50,20")).suppressed[0].group == (name,)
+
+
 def test_thousands_are_read_as_written(write):
     assert counts(audit(write(*HEAD, 'Asian,"1,200",300')))["Asian"] == (300, 1200)
 

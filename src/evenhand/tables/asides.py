@@ -6,6 +6,7 @@ from collections.abc import Sequence
 
 from evenhand.tables.numerals import looks_numeric
 from evenhand.tables.source import Field, Row, Source
+from evenhand.tables.spellings import RACES, standard_name
 from evenhand.tables.sql import SPACE, is_number, literal, matches, one_of, removed
 
 DATA, EMPTY, TOTAL, NOTE, HEADING, BLANK_WEIGHT, BAD_WEIGHT = range(7)
@@ -96,7 +97,18 @@ def row_kind_sql(source: Source, sample: Sequence[Row], *, weighted: bool) -> st
         f"WHEN {squeezed} = '' THEN {EMPTY} "
         f"WHEN {repeated} THEN {HEADING} "
         f"WHEN {matches(row, _TOTAL_ROW)} THEN {TOTAL} "
+        f"{_groups_like_notes(source, sample)}"
         f"WHEN {matches(row, _NOTE_ROW)} THEN {NOTE} ELSE {DATA} END"
+    )
+
+
+def _groups_like_notes(source: Source, sample: Sequence[Row]) -> str:
+    """A race with a long name and no figures beside it is a row of data, not a footnote."""
+    cells = {(at, cell) for row in filter(is_aside, sample) for at, cell in enumerate(row) if cell}
+    return "".join(
+        f"WHEN {source.fields[at].text} = {literal(cell)} THEN {DATA} "
+        for at, cell in sorted(cells)
+        if standard_name(cell) in RACES
     )
 
 
