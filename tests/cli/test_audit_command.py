@@ -202,3 +202,12 @@ def test_ctrl_c_while_saving_says_so_and_leaves_no_file(run, export, tmp_path, m
     done = run("audit", export, *ROLES, "--out", "r.md")
     assert (done.status, done.err.splitlines()[-1]) == (130, "Interrupted.")
     assert list(tmp_path.iterdir()) == [export]
+
+
+def test_fail_on_does_not_quote_a_headline_that_passes(run, write):
+    rows = ["Female,Hired,a,50", "Female,Rejected,a,150", "Male,Hired,a,100", "Male,Rejected,a,100"]
+    rows += [f"{sex},{end},b,5000" for sex in ("Female", "Male") for end in ("Hired", "Rejected")]
+    flags = ("--count", "n", "--by", "job", "--fail-on", "adverse")
+    done = run("audit", write("sex,status,job,n", *rows), *ROLES, *flags)
+    assert done.status == 1
+    assert "holds. A gap is adverse in a stratum" in done.err

@@ -2,6 +2,7 @@
 
 import json
 import shlex
+from itertools import product
 
 import pandas as pd
 import pytest
@@ -119,7 +120,7 @@ def test_when_unsure_the_candidates_are_offered(survey):
 
 
 def test_two_columns_of_one_name_are_told_apart(survey):
-    rows = [("F", "Full time", "Hired"), ("M", "Part time", "Rejected")] * 3
+    rows = list(product("FM", ["Full time", "Part time"], ["Hired", "Rejected"]))
     found = survey(rows, ["Sex", "Status", "Status"])
     assert [column["name"] for column in found["columns"]] == ["Sex", "Status (1)", "Status (2)"]
     assert "--decision 'Status (2)'" in found["suggestion"]

@@ -1,12 +1,16 @@
 """evenhand audit"""
 
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from evenhand.cli import options as o
 from evenhand.cli import running
 from evenhand.cli.progress import showing_progress
+
+if TYPE_CHECKING:
+    from evenhand.fairness.result import AuditResult
+    from evenhand.spec import FailOn
 
 
 def audit(
@@ -148,6 +152,19 @@ def audit(
     running.deliver(result, out or (), json)
     if spec.fail_on and result.fails(spec.fail_on):
         # With --json sent to a file, this line is all that a pipeline's log shows.
-        why = "A gap is significant." if spec.fail_on == "significant" else result.headline
-        running.tell(f"The condition --fail-on {spec.fail_on} holds. {why}")
+        running.tell(f"The condition --fail-on {spec.fail_on} holds. {_why(result, spec.fail_on)}")
         raise typer.Exit(running.CONDITION_HOLDS)
+
+
+def _why(result: "AuditResult", condition: "FailOn") -> str:
+    """The headline is about the whole, which can pass while a stratum or a period does not."""
+    if not result.fails(condition, definitions=()):
+        return "A definition given with --definition meets it."
+    if condition == "significant":
+        return "A gap is significant."
+    verdicts = {group.verdict for table in result.tables for group in table.groups}
+    if verdicts & {"adverse", condition}:
+        return result.headline
+    if condition == "adverse":
+        return "A gap is adverse in a stratum, stage, period or subgroup. The report says which."
+    return "A comparison is adverse, inconclusive or not assessable. The report says which."

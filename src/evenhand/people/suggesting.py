@@ -65,7 +65,8 @@ def suggest(table: Table, seen: Seen) -> Suggestion:
         spec = Spec(**result, group=tuple(groups))
         if repeat and (repeat := noticing.repeated_id(table, spec)):
             result |= noticing.repeat_settings(table, spec, *repeat)
-        marks = noticing.undecided(table, Spec(**result | {"unfavorable": ()}), first)
+        # Without unfavorable values, everyone who was not selected counts as turned down.
+        marks = noticing.undecided(table, spec.model_copy(update={"unfavorable": ()}), first)
         result["undecided"] = [pair for each in marks for pair in each.pairs]
     if likely and result.get("decision") == likely[0].column.name:
         notes += _doubts(likely, result["undecided"])

@@ -16,7 +16,7 @@ from evenhand.tables.table import Table
 Values = tuple[str | None, ...]
 
 # What exports write for a person who has no id, such as an outside applicant's employee number.
-_NO_ID = ("", "-", "--", "?", "0", "-1", "n/a", "#n/a", "na", "nan", "none", "null", "unknown")
+_NO_ID = ("", "-", "--", "?", "-1", "n/a", "#n/a", "na", "nan", "none", "null", "unknown")
 
 
 @dataclass(frozen=True)
@@ -68,11 +68,13 @@ def repeats_of(table: Table, ids: Sequence[str], others: Sequence[str], rows: in
             f"WHERE {scan.row_kind} = {DATA} AND {scan.condition} LIMIT {rows}) AS top"
         )
 
-    def ask() -> tuple[Any, ...]:
+    def ask() -> Any:
         sample = " UNION ALL ".join(map(first_rows, counted.parts))
         each = [f"v0 IS NOT NULL AND NOT ({one_of('v0', _NO_ID)}) AS known", "count(*) AS size"]
         each += [f"min({name}) <> max({name}) AS differs_{name}" for name in rest]
-        tests = ["TRUE", "size > 1", *(f"differs_{name}" for name in rest)]
+        # Zero is a real id in some files and a stand-in in others, so its repeats prove nothing.
+        each.append("count(*) > 1 AND v0 <> '0' AS repeats")
+        tests = ["TRUE", "repeats", *(f"differs_{name}" for name in rest)]
         totals = ["sum(size)", "sum(CASE WHEN known THEN size END)"]
         totals += [f"count(CASE WHEN known AND {test} THEN 1 END)" for test in tests]
         return counted.engine.rows(
