@@ -56,7 +56,7 @@ def _expected_text(harmed: Estimate, helped: Estimate) -> str:
     if max(harmed.high, helped.high) < 0.5:
         return "Proxies are not expected to have changed any of these decisions"
     return (
-        "An effect of proxies is neither shown nor ruled out: they may have changed the decision "
+        "An effect of proxies is neither shown nor ruled out. They may have changed the decision "
         f"against 0 to {harmed.high:,.0f} people and in favor of 0 to {helped.high:,.0f}"
     )
 
