@@ -106,3 +106,16 @@ def test_too_many_cells_names_the_widest_column(tally, monkeypatch):
     monkeypatch.setattr(counting, "MAX_CELLS", 50)
     with pytest.raises(DataError, match=r"more than 50 combinations.*'id' has the most"):
         tally(pl.DataFrame({"sex": ["F", "M"] * 50, "id": range(100)}), "sex", "id")
+
+
+def test_clusters_with_the_same_counts_are_stored_once(write):
+    rows = ["1,a", "1,a", "1,b", "2,b", "2,a", "2,a", "3,a", ",a", ",a", "4,b", "4,b"]
+    with open_table(write("\n".join(["unit,g", *rows]))) as table:
+        counts = table.count([Text("g")], cluster="unit")
+    (groups,), clusters = counts.keys, counts.clusters
+    found = {}
+    for cell, code in enumerate(clusters.codes):
+        each = counts.people[cell] / clusters.copies[code]
+        found.setdefault(code, {})[groups.levels[groups.codes[cell]]] = each
+    patterns = {int(clusters.copies[code]): cells for code, cells in found.items()}
+    assert patterns == {2: {"a": 2, "b": 1}, 3: {"a": 1}, 1: {"b": 2}}

@@ -4,16 +4,24 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.fairness import selection
+from evenhand.fairness.pools import select_in_pools
 from evenhand.fairness.selection import Rule
+from evenhand.people.periods import MONTH, read_periods, with_months
+from evenhand.people.reasons import OUTSIDE_WHERE as OUTSIDE_WHERE
+from evenhand.people.reasons import UNDECIDED
+from evenhand.people.rows import read_people
+from evenhand.people.undecided import IS_UNDECIDED
 from evenhand.results import Rows
 from evenhand.spec import Spec
-from evenhand.tables.bands import parse_banding
+from evenhand.tables.bands import Banding, parse_banding
+from evenhand.tables.cuts import KEEP_EACH, stratum_banding
 from evenhand.tables.labels import Merge
 from evenhand.tables.roles import (
     MISSING,
@@ -24,7 +32,6 @@ from evenhand.tables.roles import (
     Meaning,
     RawFactor,
     YesNo,
-    apply_where,
     dimension_key,
     read_groups,
     read_order,
@@ -35,9 +42,10 @@ from evenhand.tables.table import Clusters, Counts, Key, Summary, Table, Text
 
 logger = logging.getLogger(__name__)
 
-OUTSIDE_WHERE = "outside the where filter"
 NOT_A_NUMBER = "score is not a number"
 MAX_GROUP_COLUMNS = 12
+# Beside YES, NO, MISSING and NEITHER: withdrew or still in process.
+_OPEN = -3
 
 
 @dataclass(frozen=True)
@@ -59,6 +67,12 @@ class Cube:
     period: Dimension | None = None
     """Labels such as `2026-03`, in order of time. A cell with no date is UNKNOWN."""
     clusters: Clusters | None = None
+    undecided: NDArray[np.int64] | None = None
+    """With stages, those who have no result yet. They are not among `people`."""
+
+    @property
+    def everyone(self) -> NDArray[np.int64]:
+        return self.people if self.undecided is None else self.people + self.undecided
 
 
 class Census:
@@ -66,6 +80,7 @@ class Census:
 
     def __init__(self, table: Table, spec: Spec) -> None:
         self.spec = spec
+        self._column = table.column
         self.weight = table.column(spec.count) if spec.count else None
         self._basis = selection.basis_of(spec)
         self._bandings = [parse_banding(table, typed) for typed in spec.group]
@@ -79,16 +94,44 @@ class Census:
             self._keys["stage"] = Text(table.column(spec.stage))
         self._check_columns(table)
 
-        self.table, self._outside_where = apply_where(table, spec)
+        self._people = read_people(table, spec, self._columns_read(table))
+        self.table = self._people.table
+        self._splits: dict[str, Key] = {}
+        if spec.stage and spec.undecided:
+            self._splits["undecided"] = Text(IS_UNDECIDED)
+        if spec.period:
+            self.table, self._splits["period"] = with_months(self.table), Text(MONTH)
         if self._basis == "score":
             logger.info("Reading the scores")
+            self._select_by_score()
+
+    def _columns_read(self, table: Table) -> list[str]:
+        spec = self.spec
+        cut = [typed.removesuffix(KEEP_EACH) for typed in (*spec.by, *spec.scan)]
+        named = [*(parse_banding(table, typed).column for typed in cut), spec.cluster]
+        return [*self.group_columns, *self.result_columns, *filter(None, named)]
+
+    def _select_by_score(self) -> None:
+        spec = self.spec
+        # New York City's rule takes the median of the whole sample.
+        if spec.cutoff is None and (spec.top or (spec.by and not spec.standard)):
+            self.table, self._score_rule, self._keys["score"] = select_in_pools(
+                self.table, spec, self.strata, self.weight
+            )
+        else:
             self._score_rule, self._keys["score"] = selection.score_rule(
                 self.table, spec, self.weight
             )
 
+    @cached_property
+    def strata(self) -> list[Banding]:
+        return [stratum_banding(self.table, typed, self.weight) for typed in self.spec.by]
+
     @property
     def result_columns(self) -> list[str]:
-        return [key.column for key in self._keys.values()]
+        spec = self.spec
+        named = (spec.decision, spec.outcome, spec.stage, spec.score)
+        return [self._column(typed) for typed in named if typed]
 
     @property
     def group_columns(self) -> list[str]:
@@ -97,12 +140,11 @@ class Census:
     def _check_columns(self, table: Table) -> None:
         if len(self._bandings) > MAX_GROUP_COLUMNS:
             raise SpecError(f"Give at most {MAX_GROUP_COLUMNS} --group columns in one audit.")
-        numbers = [table.column(typed) for typed in (self.spec.score, self.spec.count) if typed]
-        uses = Counter(self.group_columns + self.result_columns + numbers)
+        uses = Counter([*self.group_columns, *self.result_columns, *filter(None, [self.weight])])
         if twice := [name for name, count in uses.items() if count > 1]:
             raise SpecError(f"Column {quoted(twice[0])} is named twice. Give each column one role.")
         unbanded = [banding.column for banding in self._bandings if not banding.edges]
-        refuse_identifiers(table, unbanded + self.result_columns)
+        refuse_identifiers(table, unbanded + [key.column for key in self._keys.values()])
 
     def count(
         self, extra: Sequence[Key] = (), summarize: str | None = None, center: float = 0.0
@@ -110,13 +152,14 @@ class Census:
         table, spec = self.table, self.spec
         group_keys = [dimension_key(table, banding, spec) for banding in self._bandings]
         counts = table.count(
-            [*self._keys.values(), *group_keys, *extra],
+            [*self._keys.values(), *self._splits.values(), *group_keys, *extra],
             weight=self.weight,
             summarize=summarize,
             center=center,
+            cluster=table.column(spec.cluster) if spec.cluster else None,
         )
         remaining = iter(counts.keys)
-        factors = {role: next(remaining) for role in self._keys}
+        factors = {role: next(remaining) for role in (*self._keys, *self._splits)}
         results = {
             role: read_yes_no(table, meaning, spec, factors[role], counts.people)
             for role, meaning in self._meanings.items()
@@ -127,13 +170,23 @@ class Census:
             stage = read_order(table, column, spec, factors["stage"], counts.people)
 
         rule, says = self._selection(factors, results, stage)
+        undecided = None
+        if "undecided" in factors and stage:
+            marked = np.array([level == "1" for level in factors["undecided"].levels], np.bool_)
+            is_open = marked[factors["undecided"].codes]
+            # Whoever reached the last stage was selected, whatever they did next.
+            says = np.where(is_open & ((says != YES) | (self._basis != "stage")), _OPEN, says)
+            undecided = np.where(says == _OPEN, counts.people, 0)
         people = np.where(says >= NO, counts.people, 0)
+        everyone = people if undecided is None else people + undecided
         if not people.any():
             raise DataError(
                 f"{table.name}: nobody is left to audit. Column {quoted(rule.column)} gives no "
                 "usable result for anyone; check the column and the values named for it."
             )
-        groups = tuple(read_groups(table, b, spec, next(remaining), people) for b in self._bandings)
+        groups = tuple(
+            read_groups(table, b, spec, next(remaining), everyone) for b in self._bandings
+        )
         labeled: list[Dimension | YesNo] = [*groups, *results.values(), *filter(None, [stage])]
         has_outcome = spec.outcome and self._basis != "outcome"
         return Cube(
@@ -147,7 +200,10 @@ class Census:
             rule=rule,
             rows=self._account(counts, says),
             merges=tuple(merge for column in labeled for merge in column.labels.merges),
-            notes=tuple(_value_notes(results, self._basis)),
+            notes=(*self._people.notes, *_value_notes(results, self._basis)),
+            period=read_periods(table, spec, factors["period"], people) if spec.period else None,
+            clusters=counts.clusters,
+            undecided=undecided,
         )
 
     def _selection(
@@ -166,11 +222,12 @@ class Census:
     def _account(self, counts: Counts, says: NDArray[np.int8]) -> Rows:
         other = NOT_A_NUMBER if self._basis == "score" else f"{self._basis} has another value"
         left_out = {
-            OUTSIDE_WHERE: self._outside_where,
             **counts.skipped,
+            **self._people.left_out,
             f"{self._basis} is blank": int(counts.rows[says == MISSING].sum()),
             other: int(counts.rows[says == NEITHER].sum()),
         }
+        left_out.setdefault(UNDECIDED, int(counts.rows[says == _OPEN].sum()))
         return Rows.of(int(counts.rows[says >= NO].sum()), left_out)
 
 

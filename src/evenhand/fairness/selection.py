@@ -27,13 +27,16 @@ class Rule:
     cutoff: float | None = None
     median_ties: int | None = None
     top: int | None = None
+    top_ties: int | None = None
+    """How many more than `top` were selected, over all strata, for sharing the last place."""
 
 
 def check_roles(spec: Spec) -> None:
     if spec.decision and spec.score:
         raise SpecError("Give either --decision or --score, not both.")
     for given, flags, needed, role in (
-        (spec.favorable or spec.unfavorable, "--favorable", spec.decision, "--decision"),
+        (spec.favorable, "--favorable", spec.decision, "--decision"),
+        (spec.unfavorable, "--unfavorable", spec.decision or spec.stage, "--decision"),
         (spec.cutoff is not None, "--cutoff", spec.score, "--score"),
         (spec.lower_is_better, "--lower-is-better", spec.score, "--score"),
         (spec.stage_order, "--stage-order", spec.stage, "--stage"),
@@ -114,5 +117,7 @@ def label_rule(basis: Basis, read: YesNo) -> Rule:
     lead, rest = (
         ("A good outcome", "a bad one") if basis == "outcome" else ("Selected", "not selected")
     )
+    if not yes:
+        return Rule(basis, column, f"{lead} means that {column} is not {' or '.join(no)}.")
     text = f"{lead} means that {column} is {' or '.join(yes)}"
     return Rule(basis, column, f"{text}; {rest}, {' or '.join(no)}." if no else f"{text}.")

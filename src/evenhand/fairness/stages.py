@@ -2,6 +2,8 @@
 
 from dataclasses import replace
 
+import numpy as np
+
 from evenhand.fairness.assessment import Assessor
 from evenhand.fairness.cube import Cube
 from evenhand.fairness.records import Step
@@ -21,9 +23,9 @@ def audit_steps(cube: Cube, assessor: Assessor) -> tuple[Step, ...] | None:
 
     steps = []
     for start, end in spans:
-        part = replace(
-            cube, people=cube.people * (reached >= start), selected=reached >= end, outcome=None
-        )
+        # The undecided count in the steps that they passed, and in no other.
+        people = np.where(reached >= end, cube.everyone, cube.people) * (reached >= start)
+        part = replace(cube, people=people, selected=reached >= end, outcome=None)
         tallies = [tally(part, grouping) for grouping in groupings_of(part)]
         tables = tuple(assessor.assess(part, counts) for counts in tallies)
         larger = with_larger_reference(assessor, part, tallies, tables)

@@ -1,22 +1,42 @@
 """The `Table` whose counts are SQL queries over one or more sources."""
 
 from collections import Counter
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, quoted
-from evenhand.tables import queries
+from evenhand.tables import choosing, queries
 from evenhand.tables.asides import BAD_WEIGHT, DATA, REASONS
-from evenhand.tables.engine import MAX_CELLS, Cube, Runner, ScanError, TooManyCellsError
-from evenhand.tables.part import Kept, Part
+from evenhand.tables.engine import MAX_CELLS, Cube, Engine, Runner, ScanError, TooManyCellsError
+from evenhand.tables.part import Part
+from evenhand.tables.source import IN_ORDER, Field, Kind
 from evenhand.tables.sql import is_number
-from evenhand.tables.table import BadValue, Counts, Factor, Key, Summary
+from evenhand.tables.steps import NewColumn, Step, keeping
+from evenhand.tables.table import (
+    HIDDEN,
+    BadValue,
+    Bands,
+    Choice,
+    Chosen,
+    Clusters,
+    Counts,
+    CutPoint,
+    Factor,
+    Formula,
+    Key,
+    Levels,
+    Summary,
+    Text,
+    end_of,
+)
 
 AnyRunner = TypeVar("AnyRunner", bound=Runner)
+_T = TypeVar("_T")
 
 
 @dataclass(frozen=True)
@@ -25,9 +45,11 @@ class SqlTable(Generic[AnyRunner]):
 
     engine: AnyRunner
     parts: tuple[Part, ...]
-    kept: Kept = ()
+    steps: tuple[Step, ...] = ()
     joined_sources: tuple[str, ...] = ()
     joined_notes: tuple[str, ...] = ()
+    placed: bool = False
+    """Whether a step needs each row's place."""
 
     @property
     def name(self) -> str:
@@ -55,10 +77,129 @@ class SqlTable(Generic[AnyRunner]):
         return (*own, *self.joined_notes)
 
     def column(self, typed: str) -> str:
-        return self.parts[0].column(typed)
+        return typed if typed.startswith(HIDDEN) else self.parts[0].column(typed)
+
+    def scan(self, part: Part, *, weighted: bool = False, placed: bool = False) -> queries.Scan:
+        at = self.parts.index(part)
+        return part.scan(self.steps, at=at, weighted=weighted, placed=placed or self.placed)
+
+    @property
+    def kept(self) -> tuple[Step, ...]:
+        return self.steps
+
+    def _then(self, *steps: Step) -> Self:
+        return replace(self, steps=(*self.steps, *steps))
+
+    def _new_column(self, name: str, kind: Kind, sql: str = "") -> NewColumn:
+        real = self.column(name)
+        field = Field(sql or f"added{len(self.steps)}", kind)
+        return NewColumn(lambda typed: self.column(typed) == real, field)
 
     def keep(self, column: str, values: Collection[str | None]) -> Self:
-        return replace(self, kept=(*self.kept, (self.column(column), frozenset(values))))
+        return self._then(keeping(self.column(column), frozenset(values)))
+
+    def with_column(self, name: str, formula: Formula, kind: Kind) -> Self:
+        return self._then(self._new_column(name, kind).computed(formula))
+
+    def with_lookup(
+        self, name: str, keys: Sequence[Text | Bands], values: Mapping[Levels, float]
+    ) -> Self:
+        is_whole = all(isinstance(value, int) for value in values.values())
+        column = self._new_column(name, "integer" if is_whole else "float")
+        return self._then(column.looked_up(keys, values))
+
+    def stored(self, columns: Sequence[str]) -> Self:
+        if not isinstance(engine := self.engine, Engine):
+            return self
+        engine.spill()
+        relations = [self._store(part, engine.new_name(), columns) for part in self.parts]
+        return self._then(
+            lambda scan: replace(
+                scan, relation=relations[scan.part], row_kind="kind", condition="TRUE"
+            )
+        )
+
+    def _store(self, part: Part, name: str, columns: Sequence[str]) -> str:
+        def in_order() -> bool:
+            # Numbering the rows would leave the reading to one thread.
+            return not self.steps and part.source.position == IN_ORDER
+
+        def query() -> str:
+            scan = self.scan(part, placed=not in_order())
+            fields = [scan.field(column).sql for column in columns]
+            listed = ", ".join(dict.fromkeys([*fields, *["place"] * (not in_order())]))
+            return (
+                f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT CAST({scan.row_kind} AS TINYINT) "
+                f"AS kind, {listed} FROM {scan.relation} WHERE {scan.condition}"
+            )
+
+        part.rows(query)
+        return f"(SELECT rowid + 1 AS place, * FROM {name})" if in_order() else name
+
+    def one_per(self, choice: Choice) -> Chosen:
+        spans = {name: f"span{at}" for at, name in enumerate(choice.spans)}
+        if isinstance(self.engine, Engine):
+            self.engine.spill()
+            winners = self.engine.new_name()
+            self._rows(
+                lambda scans: (
+                    f"CREATE OR REPLACE TEMP TABLE {winners} AS "
+                    + choosing.winners_query(scans, choice, spans)
+                ),
+                placed=True,
+            )
+            chosen = partial(choosing.joined_to_winners, winners=winners)
+        else:
+            chosen = partial(choosing.winners_in_place, choice=choice, spans=spans)
+            winners = chosen(self.scan(self.parts[0], placed=True))
+        tallies = [f"count(CASE WHEN {sql}_min < {sql}_max THEN 1 END)" for sql in spans.values()]
+        ((rows, *uneven),) = self.engine.rows(
+            f"SELECT {', '.join(['count(*)', *tallies])} FROM {winners}"
+        )
+        ends = [
+            self._new_column(end_of(name, end), "float", f"{sql}_{end}").named_in
+            for name, sql in spans.items()
+            for end in ("min", "max")
+        ]
+        table = replace(self, placed=True)._then(
+            lambda scan: replace(scan, relation=chosen(scan), row_kind=str(DATA), condition="TRUE"),
+            *ends,
+        )
+        return Chosen(table, rows, dict(zip(spans, uneven, strict=True)))
+
+    def cut_points(
+        self, column: str, within: str, *, weight: str | None, rank: int | None, descending: bool
+    ) -> dict[int, CutPoint]:
+        self.engine.spill()
+        found = self._rows(
+            lambda scans: choosing.cut_points_query(
+                scans, column, within, weight, rank, descending
+            ),
+            weighted=bool(weight),
+        )
+        return {int(pool): CutPoint(value, *map(int, sizes)) for pool, value, *sizes in found}
+
+    def _rows(
+        self, query: Callable[[list[queries.Scan]], str], **how: bool
+    ) -> list[tuple[Any, ...]]:
+        return self._repairing(
+            lambda: self.engine.rows(query([self.scan(part, **how) for part in self.parts]))
+        )
+
+    def _repairing(self, work: Callable[[], _T]) -> _T:
+        """Work on every part at once, and again after any that could not be read is repaired."""
+        try:
+            return work()
+        except ScanError:
+            for part in self.parts:
+                part.read_through()
+        try:
+            return work()
+        except ScanError as error:
+            raise DataError(
+                f"{self.name} could not be counted. Check that it is not being changed, that "
+                "its counts are of people, and that the temporary folder has free space."
+            ) from error
 
     def peek(self, columns: Sequence[str], rows: int) -> list[Counter[str | None]]:
         tallies: list[Counter[str | None]] = [Counter() for _ in columns]
@@ -76,7 +217,7 @@ class SqlTable(Generic[AnyRunner]):
         found: list[BadValue] = []
         for part in self.parts:
             if (wanted := most - len(found)) > 0:
-                found += part.failures(column, is_number, wanted, self.kept, weighted=False)
+                found += self._failures(part, column, is_number, wanted, weighted=False)
         return tuple(found)
 
     def count(
@@ -86,20 +227,12 @@ class SqlTable(Generic[AnyRunner]):
         weight: str | None = None,
         summarize: str | None = None,
         center: float = 0.0,
+        cluster: str | None = None,
     ) -> Counts:
-        request = queries.Request(keys, weight, summarize, center)
-        try:
-            cube = self._cube(request)
-        except ScanError:
-            for part in self.parts:
-                part.read_through()
-            try:
-                cube = self._cube(request)
-            except ScanError as error:
-                raise DataError(
-                    f"{self.name} could not be counted. Check that it is not being changed, that "
-                    "its counts are of people, and that the temporary folder has free space."
-                ) from error
+        if cluster:
+            self.engine.spill()
+        request = queries.Request(keys, weight, summarize, center, cluster)
+        cube = self._repairing(lambda: self._cube(request))
         kinds = np.array(cube.keys["kind"].levels, np.intp)[cube.keys["kind"].codes]
         if weight and BAD_WEIGHT in kinds:
             self._refuse_weight(weight)
@@ -113,13 +246,24 @@ class SqlTable(Generic[AnyRunner]):
             summary=Summary(*(cube.measures[name][data] for name in queries.SUMMARY))
             if summarize
             else None,
+            clusters=_clusters(cube, data) if cluster else None,
+        )
+
+    def _failures(
+        self, part: Part, column: str, test: Callable[[str], str], most: int, *, weighted: bool
+    ) -> list[BadValue]:
+        """The first values of a column that are not blank and fail a test of numbers."""
+        return part.failures(
+            lambda: queries.failures_query(
+                self.scan(part, weighted=weighted, placed=True), column, test, most
+            )
         )
 
     def _peek(self, part: Part, columns: Sequence[str], rows: int) -> list[tuple[Any, ...]]:
-        return part.rows(lambda: queries.peek_query(part.scan(self.kept), columns, rows))
+        return part.rows(lambda: queries.peek_query(self.scan(part), columns, rows))
 
     def _cube(self, request: queries.Request) -> Cube:
-        scans = [part.scan(self.kept, weighted=bool(request.weight)) for part in self.parts]
+        scans = [self.scan(part, weighted=bool(request.weight)) for part in self.parts]
         names = request.key_names
         try:
             return self.engine.cube(
@@ -136,12 +280,18 @@ class SqlTable(Generic[AnyRunner]):
 
     def _refuse_weight(self, weight: str) -> None:
         for part in self.parts:
-            for bad in part.failures(weight, queries.is_weight, 1, self.kept, weighted=True):
+            for bad in self._failures(part, weight, queries.is_weight, 1, weighted=True):
                 raise DataError(
                     f"In {bad.source}, row {bad.row}, column {quoted(self.column(weight))} has "
                     f"{quoted(bad.value)}. A count of people must be a whole number from 0 to "
                     f"{queries.MAX_WEIGHT:,}. Correct it, or name another column with --count."
                 )
+
+
+def _clusters(cube: Cube, data: NDArray[np.bool_]) -> Clusters:
+    patterns, copies = (cube.measures[name][data] for name in ("pattern", "copies"))
+    _, first, codes = np.unique(patterns, return_index=True, return_inverse=True)
+    return Clusters(codes, copies[first])
 
 
 def _factor(cube: Cube, index: int, data: NDArray[np.bool_]) -> Factor[str | int | None]:

@@ -19,6 +19,7 @@ from evenhand.tables.table import Factor
 
 MAX_CELLS = 5_000_000
 _POLL_SECONDS = 0.05
+_MEMORY_WHEN_SPILLING, _THREADS_WHEN_SPILLING = "650MB", 4
 
 _T = TypeVar("_T")
 
@@ -72,6 +73,8 @@ class Runner(Protocol):
 
     def cube(self, query: str, keys: list[str], measures: list[str]) -> Cube: ...
 
+    def spill(self) -> None: ...
+
 
 def kind_of(type_name: str) -> Kind:
     return _KINDS.get(type_name.partition("(")[0], "other")
@@ -95,6 +98,13 @@ class Engine:
     def new_name(self) -> str:
         """A name for a temporary table."""
         return f"store{next(self._serial)}"
+
+    def spill(self) -> None:
+        """From here on, use the disk for work that grows with the rows."""
+        # Each thread needs its own share of the memory.
+        ((threads,),) = self.rows("SELECT current_setting('threads')")
+        self.rows(f"SET threads = {min(threads, _THREADS_WHEN_SPILLING)}")
+        self.rows(f"SET memory_limit = '{_MEMORY_WHEN_SPILLING}'")
 
     def register(self, frame: object) -> str:
         """Make a pandas frame or an Arrow stream scannable, and return its name in SQL."""

@@ -13,6 +13,8 @@ from evenhand.spec import Spec
 from evenhand.tables import spellings
 
 BLANK = "(blank)"
+CONFLICT = "(conflicting answers)"
+"""The group of someone whose rows give more than one."""
 UNKNOWN = -1
 
 _LOOK_ALIKES = str.maketrans(
@@ -123,8 +125,8 @@ class Cleaner:
     def is_unknown(self, value: str | None) -> bool:
         """Missing, or one of the ways of declining to give a group."""
         text = _plain(self.recoded(value))
-        if not text or not self._reads_markers(value):
-            return not text
+        if text in ("", CONFLICT) or not self._reads_markers(value):
+            return text in ("", CONFLICT)
         return spellings.is_no_answer(text, sex_or_race=self._sex or self._race) or (
             is_age(self.column) and label_key(text) in _NO_AGE
         )

@@ -1,6 +1,6 @@
 """One source of a table, and what has been learned about its columns so far."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any
 
@@ -18,9 +18,8 @@ from evenhand.tables.numerals import (
     weigh,
 )
 from evenhand.tables.source import SAMPLE_ROWS, Field, Row, Source
+from evenhand.tables.steps import Step
 from evenhand.tables.table import BadValue
-
-Kept = Sequence[tuple[str, Collection[str | None]]]
 
 
 class Part:
@@ -55,11 +54,24 @@ class Part:
             )
         return found[0]
 
-    def scan(self, kept: Kept = (), *, weighted: bool = False) -> queries.Scan:
+    def scan(
+        self,
+        steps: Sequence[Step] = (),
+        *,
+        at: int = 0,
+        weighted: bool = False,
+        placed: bool = False,
+    ) -> queries.Scan:
+        """If `placed`, the relation has each row's `place`, which can slow it down."""
         if weighted not in self._row_kinds:
             self._row_kinds[weighted] = row_kind_sql(self.source, self._sample, weighted=weighted)
-        row_kind = self._row_kinds[weighted]
-        return queries.Scan(self.source.relation, row_kind, self._field, self._number, kept)
+        relation = self.source.relation
+        if placed:
+            relation = f"(SELECT {self.source.position} AS place, * FROM {relation})"
+        scan = queries.Scan(relation, self._row_kinds[weighted], self._field, self._number, part=at)
+        for step in steps:
+            scan = step(scan)
+        return scan
 
     def rows(self, query: Callable[[], str]) -> list[tuple[Any, ...]]:
         """Run a query on this source alone. It is built again if the source needs repair."""
@@ -79,15 +91,9 @@ class Part:
         counts = ", ".join(f"max({field.text})" for field in self.source.fields)
         self.rows(lambda: f"SELECT {counts} FROM {self.source.relation}")
 
-    def failures(
-        self, column: str, test: Callable[[str], str], most: int, kept: Kept, *, weighted: bool
-    ) -> list[BadValue]:
-        """The first values of a column that are not blank and fail a test of numbers."""
-        found = self.rows(
-            lambda: queries.failures_query(
-                self.scan(kept, weighted=weighted), self.source.position, column, test, most
-            )
-        )
+    def failures(self, query: Callable[[], str]) -> list[BadValue]:
+        """The values that a query of places and texts finds, with their rows."""
+        found = sorted(self.rows(query))
         rows = self.source.row_numbers([place for place, _ in found])
         return [
             BadValue(self.source.name, row, value)

@@ -1,17 +1,20 @@
 """The SQL of a count. It knows neither where rows come from nor which engine will run it."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from evenhand.tables.asides import BAD_WEIGHT, BLANK_WEIGHT, DATA
 from evenhand.tables.source import Field
-from evenhand.tables.sql import blank_as_null, double, is_number, one_of
+from evenhand.tables.sql import blank_as_null, double, is_number, literal, one_of
 from evenhand.tables.table import Bands, Grid, Key, LogSteps, Text
 
 MAX_WEIGHT = 10**12
 SUMMARY = ("low", "high", "mean", "mean_square")
+_MERGED_BY = {"low": "min", "high": "max"}
+_AROUND_ID = " \t\u00a0"
+_NO_ID = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None", "#N/A", "Unknown", "unknown")
 
 
 @dataclass(frozen=True)
@@ -23,16 +26,31 @@ class Scan:
     field: Callable[[str], Field]
     number: Callable[[str], str]
     """SQL for a column as a double, which may be null, NaN or infinite."""
-    kept: Sequence[tuple[str, Collection[str | None]]]
+    condition: str = "TRUE"
+    part: int = 0
 
-    @property
-    def condition(self) -> str:
-        tests = []
-        for column, values in self.kept:
-            field = self.field(column)
-            test = one_of(field.text, sorted(value for value in values if value is not None))
-            tests.append(f"({test} OR ({field.raw}) IS NULL)" if None in values else test)
-        return " AND ".join(tests) or "TRUE"
+    def text(self, column: str) -> str:
+        return self.field(column).text
+
+    def raw(self, column: str) -> str:
+        return f"({self.field(column).raw})"
+
+
+def id_sql(scan: Scan, columns: Sequence[str]) -> str:
+    """A number that rows share when they have the same id, or null where the id is blank.
+
+    Among 100 million ids, two get the same number in about one file in 2,000.
+    """
+    texts = [f"trim({scan.text(column)}, {literal(_AROUND_ID)})" for column in columns]
+    blank = " OR ".join(f"coalesce({one_of(text, _NO_ID)}, TRUE)" for text in texts)
+    # People retype an id in another case, and spreadsheets drop its zeros. Salesforce's ids of
+    # 15 characters differ by case alone.
+    loose = [
+        f"CASE WHEN length({text}) = 15 AND NOT contains({text}, '@') THEN {text} "
+        f"ELSE ltrim(lower({text}), '0') END"
+        for text in texts
+    ]
+    return f"CASE WHEN NOT ({blank}) THEN CAST(hash({', '.join(loose)}) >> 1 AS BIGINT) END"
 
 
 @dataclass(frozen=True)
@@ -43,6 +61,7 @@ class Request:
     weight: str | None = None
     summarize: str | None = None
     center: float = 0.0
+    cluster: str | None = None
 
     @property
     def key_names(self) -> list[str]:
@@ -55,7 +74,8 @@ class Request:
 
     @property
     def measure_names(self) -> list[str]:
-        return ["size", "people", *(SUMMARY if self.summarize else ())]
+        summary = SUMMARY if self.summarize else ()
+        return ["size", "people", *summary, *(("pattern", "copies") if self.cluster else ())]
 
 
 def count_query(scans: Sequence[Scan], request: Request) -> str:
@@ -70,7 +90,31 @@ def count_query(scans: Sequence[Scan], request: Request) -> str:
         ]
     keys = ", ".join(request.key_names)
     parts = " UNION ALL ".join(_source_cells(scan, request) for scan in scans)
-    return f"SELECT {keys}, {', '.join(measures)} FROM ({parts}) AS parts GROUP BY {keys}"
+    grouped = keys
+    if request.cluster:
+        parts, grouped = _with_patterns(parts, request), f"{keys}, pattern"
+        measures += ["pattern", "CAST(sum(copies) AS BIGINT) AS copies"]
+    return f"SELECT {keys}, {', '.join(measures)} FROM ({parts}) AS parts GROUP BY {grouped}"
+
+
+def _with_patterns(parts: str, request: Request) -> str:
+    """Each cluster's cells, with a digest of all its counts.
+
+    Millions of small clusters have few patterns, so grouping by that keeps the cube small. People
+    with no cluster are each one of their own.
+    """
+    keys = ", ".join(request.key_names)
+    merged = ", ".join(
+        f"{_MERGED_BY.get(name, 'sum')}({name}) AS {name}" for name in _measures(request)
+    )
+    cell = ", ".join(f"{key}, {key} IS NULL" for key in request.key_names)
+    own, alone = (f"CAST(hash({cell}, CAST({n} AS BIGINT)) >> 1 AS BIGINT)" for n in ("people", 1))
+    return (
+        f"SELECT *, CASE WHEN unit IS NULL THEN {alone} "
+        f"ELSE bit_xor({own}) OVER (PARTITION BY unit) END AS pattern, "
+        "CASE WHEN unit IS NULL THEN people ELSE 1 END AS copies "
+        f"FROM (SELECT {keys}, unit, {merged} FROM ({parts}) GROUP BY {keys}, unit)"
+    )
 
 
 def _source_cells(scan: Scan, request: Request) -> str:
@@ -99,6 +143,10 @@ def _source_cells(scan: Scan, request: Request) -> str:
         )
     if request.summarize:
         read.append(f"{scan.number(request.summarize)} AS score")
+    if request.cluster:
+        read.append(f"{id_sql(scan, [request.cluster])} AS unit")
+        grouped.append("unit")
+        shown.append("unit")
     measures = _measures(request)
     aggregates = ", ".join(f"{value} AS {name}" for name, value in measures.items())
     positions = ", ".join(str(index + 1) for index in range(len(grouped)))
@@ -129,7 +177,7 @@ def _measures(request: Request) -> dict[str, str]:
 
 def _level(number: str, key: Bands | Grid | LogSteps, field: Field) -> str:
     if isinstance(key, Bands):
-        return _band(number, key, field)
+        return band_sql(number, key, field)
     return _bin(number, key) if isinstance(key, Grid) else _log_step(number, key)
 
 
@@ -139,7 +187,7 @@ def _log_step(number: str, key: LogSteps) -> str:
     return f"CASE WHEN {half} > 0 THEN {step} + 1 WHEN {half} < 0 THEN {step} + 2 ELSE 0 END"
 
 
-def _band(number: str, key: Bands, field: Field) -> str:
+def band_sql(number: str, key: Bands, field: Field) -> str:
     edges = list(key.edges)
     if field.kind == "float32":
         # In single precision 0.7 is a little under 0.7, and would miss a cutoff that it equals.
@@ -185,13 +233,11 @@ def peek_query(scan: Scan, columns: Sequence[str], rows: int) -> str:
     )
 
 
-def failures_query(
-    scan: Scan, position: str, column: str, test: Callable[[str], str], most: int
-) -> str:
+def failures_query(scan: Scan, column: str, test: Callable[[str], str], most: int) -> str:
     """The position and text of the first values that are not blank and fail a test of numbers."""
     raw = scan.field(column).raw
     return (
-        f"SELECT place, {raw} FROM (SELECT {position} AS place, * FROM {scan.relation}) AS placed "
+        f"SELECT place, {raw} FROM {scan.relation} "
         f"WHERE CASE WHEN {test(scan.number(column))} THEN FALSE ELSE ({raw}) IS NOT NULL "
         f"AND {scan.row_kind} = {DATA} AND {scan.condition} END LIMIT {most}"
     )

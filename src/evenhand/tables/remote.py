@@ -26,6 +26,9 @@ class RemoteEngine:
 
     rows: Callable[[str], Rows]
 
+    def spill(self) -> None:
+        """The user's engine has its own limits."""
+
     def cube(self, query: str, keys: list[str], measures: list[str]) -> Cube:
         cells = self.rows(f"{query} LIMIT {MAX_CELLS + 1}")
         columns = {name: [cell[at] for cell in cells] for at, name in enumerate(keys + measures)}
@@ -82,7 +85,7 @@ def _source(name: str, titles: list[str], kinds: list[Kind]) -> Source:
         tuple(tidy(title) or f"column{number}" for number, title in enumerate(titles, 1)),
         may_have_totals=False,
         may_be_sampled=False,
-        position="NULL",
+        row_numbers=lambda places: [None] * len(places),
     )
 
 

@@ -115,6 +115,9 @@ def read_order(
             f"{table.name}: column {quoted(column)} has {listing(cleaner.shown_values())}. Give "
             f"the order of 2 to {MAX_STAGES} different stages, as in --stage-order Applied,Hired."
         )
+    # A history can end on a row such as "Rejected", which says no more than that they applied.
+    ends = () if spec.decision else spec.unfavorable
+    places = dict.fromkeys(map(cleaner.identity, ends), 0) | places
     index = [places.get(cleaner.identity(value), UNKNOWN) for value in cleaner.values]
     if strays := {
         cleaner.identity(value): tidy(value)
@@ -124,8 +127,10 @@ def read_order(
         first, *_ = names = list(strays.values())
         raise DataError(
             f"{table.name}: column {quoted(column)} has {listing(names)}, not in --stage-order."
-            f"{did_you_mean(first, cleaner.absent(order))} Add each in its place, or leave its "
-            "rows out with lines like these in a file that you give as --spec:\n"
+            f"{did_you_mean(first, cleaner.absent(order))} Add each in its place. With "
+            "--one-per, a value that ends a person's history is given as --unfavorable VALUE, or "
+            f"as --undecided {quoted(f'{column}={first}')} if they withdrew. To leave its rows "
+            "out, put lines like these in a file that you give as --spec:\n"
             f'[recode."{column}"]\n"{first[:80]}" = ""'
         )
     merges = cleaner.labels(people_by_level(factor, people), [at == UNKNOWN for at in index]).merges
@@ -198,6 +203,9 @@ def read_yes_no(
 
 def _classify(source: str, cleaner: Cleaner, meaning: Meaning) -> list[int]:
     place = f"{source}: column {quoted(meaning.column)}"
+    if meaning.no and not meaning.yes:
+        mirrored = Meaning(meaning.column, meaning.no, (), meaning.no_flag, meaning.yes_flag)
+        return [{YES: NO, NO: YES}.get(said, said) for said in _classify(source, cleaner, mirrored)]
     if not meaning.yes:
         raise SpecError(
             f"{place} has the values {listing(cleaner.shown_values())}. Say which is the good "
@@ -231,8 +239,8 @@ def _classify(source: str, cleaner: Cleaner, meaning: Meaning) -> list[int]:
     if len(undeclared) > 1:
         raise SpecError(
             f"{place} has {listing(sorted(undeclared.values()))} besides {listing(meaning.yes)}. "
-            f"Say which are the bad result with {meaning.no_flag} VALUE, once for each. Rows with "
-            "any other value will be left out and counted."
+            f"Say which are the opposite result with {meaning.no_flag} VALUE, once for each. "
+            "Rows with any other value will be left out and counted."
         )
     return [NO if said == NEITHER else said for said in says]
 

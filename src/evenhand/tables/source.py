@@ -13,6 +13,7 @@ Row = Sequence[str | None]
 
 MAX_COLUMNS = 5_000
 SAMPLE_ROWS = 1_000
+IN_ORDER = "row_number() OVER ()"
 
 
 @dataclass(frozen=True)
@@ -81,9 +82,9 @@ class Source:
     """Whether the format makes a decimal point the likelier mark. Semicolons and tabs do not."""
     stored_as_numbers: Callable[[int], bool] = lambda position: False
     """Whether a text field was written from true numbers, so that its point is a decimal one."""
-    position: str = "row_number() OVER ()"
+    position: str = IN_ORDER
     """SQL for a row's place in the relation."""
-    row_numbers: Callable[[Sequence[int]], Sequence[int]] = list
+    row_numbers: Callable[[Sequence[int]], Sequence[int | None]] = list
     """From ascending positions to the row numbers that a person would look up."""
     repair: Callable[[], "Source"] | None = None
     """Read the file again, slowly, after the engine has failed to scan it in place."""

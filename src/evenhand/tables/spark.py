@@ -60,6 +60,11 @@ def _translate(query: str, view: str) -> str:
     for node in reversed(list(tree.walk())):
         if isinstance(node, exp.Table):
             node.replace(exp.to_table(view))
+        elif isinstance(node, exp.Anonymous) and node.name.lower() == "hash":
+            node.set("this", "xxhash64")
+        elif isinstance(node, exp.Window) and not node.args.get("partition_by"):
+            # Spark would gather every row on one machine to number them.
+            node.replace(exp.Anonymous(this="monotonically_increasing_id"))
         elif isinstance(node, exp.RegexpFullMatch):
             whole = exp.convert(rf"\A(?:{node.expression.name})\z")
             node.replace(exp.paren(exp.RegexpLike(this=node.this, expression=whole)))

@@ -1,9 +1,9 @@
 """What the rest of Evenhand may ask of a table, wherever its rows live."""
 
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Protocol, TypeVar
+from typing import Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,6 +59,69 @@ class LogSteps:
 
 
 Key = Text | Bands | Grid | LogSteps
+Levels = tuple[str | int | None, ...]
+"""One level for each of some keys."""
+
+# No column of a user's can start like this, since names are put on one line.
+HIDDEN = "\n"
+
+
+class Cells(Protocol):
+    """SQL for the values of a row."""
+
+    def text(self, column: str) -> str: ...
+
+    def raw(self, column: str) -> str:
+        """The text, or null where it is blank."""
+
+    @property
+    def number(self) -> Callable[[str], str]: ...
+
+
+Formula = Callable[[Cells], str]
+"""Writes SQL, with the help of `tables.sql`, that means the same on every engine."""
+
+
+@dataclass(frozen=True)
+class Rank:
+    """A whole number from 0 up, never null, that fits in `bits`."""
+
+    value: Formula
+    bits: int
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Of the rows with the same `ids`, the highest by each rank in turn, and then the last."""
+
+    ids: Sequence[str]
+    ranks: Sequence[Rank]
+    earliest: bool
+    """Whether the first of equal rows is chosen instead."""
+    spans: Mapping[str, Formula]
+    """Numbers whose least and greatest over an id's rows become columns: see `end_of`."""
+
+
+def end_of(span: str, end: Literal["min", "max"]) -> str:
+    return f"{HIDDEN}{end} of {span}"
+
+
+@dataclass(frozen=True)
+class Chosen:
+    table: "Table"
+    rows: int
+    uneven: Mapping[str, int]
+    """For each span, how many ids have more than one value."""
+
+
+@dataclass(frozen=True)
+class CutPoint:
+    """A value, with the people who have it, those up to and including it, and all of them."""
+
+    value: float
+    tied: int
+    reached: int
+    everyone: int
 
 
 @dataclass(frozen=True)
@@ -141,11 +204,32 @@ class Table(Protocol):
         weight: str | None = None,
         summarize: str | None = None,
         center: float = 0.0,
+        cluster: str | None = None,
     ) -> Counts:
         """Group by `keys` in one pass. Each row stands for `weight` people, or for one."""
 
     def keep(self, column: str, values: Collection[str | None]) -> "Table":
         """Only the rows whose raw value is one of `values`."""
+
+    def with_column(
+        self, name: str, formula: Formula, kind: Literal["text", "integer", "float"]
+    ) -> "Table":
+        """With a HIDDEN column added, or one of the table's own replaced."""
+
+    def with_lookup(
+        self, name: str, keys: Sequence[Text | Bands], values: Mapping[Levels, float]
+    ) -> "Table":
+        """With a column of the number that each row's levels lead to, or else null."""
+
+    def stored(self, columns: Sequence[str]) -> "Table":
+        """Only these columns, read once, where that makes several passes quicker."""
+
+    def one_per(self, choice: Choice) -> Chosen: ...
+
+    def cut_points(
+        self, column: str, within: str, *, weight: str | None, rank: int | None, descending: bool
+    ) -> dict[int, CutPoint]:
+        """For each whole number in `within`, the value of the person at `rank`, or the middle."""
 
     def peek(self, columns: Sequence[str], rows: int) -> list[Counter[str | None]]:
         """How often each column has each raw value in the first rows. The rest are not read."""
