@@ -83,7 +83,7 @@ def test_opposite_gaps_do_not_cancel():
     }
     assert adverse == {(("job 0",), ("A",)), (("job 1",), ("B",))}
     assert result.fails("adverse")
-    assert "2 strata" in result.headline
+    assert "job is job 0" in result.headline
 
 
 def test_people_with_nobody_to_compare_are_counted():

@@ -12,7 +12,6 @@ import evenhand
 from evenhand.fairness.assessment import Assessor
 from evenhand.fairness.cube import Census
 from evenhand.fairness.tally import groupings_of, tally
-from evenhand.fairness.verdicts import Pair, RatioBand, people_to_settle
 from evenhand.tables.opening import open_table
 
 # group, reference, (ratio, low, high), z, Fisher, mid-p, shortfalls, verdict
@@ -77,9 +76,8 @@ def test_the_median_is_exact(seed):
 )
 def test_the_people_needed_would_roughly_settle_it(audit_counts, groups):
     (x1, n1), (x2, n2) = groups
-    factor = people_to_settle(Pair(x1, n1, x2, n2), RatioBand.of((0.8, 1.25), named=False), 1) / (
-        n1 + n2
-    )
+    group = audit_counts(dict(zip("AB", groups, strict=True))).tables[0].group("A")
+    factor = group.people_needed / (n1 + n2)
 
     def verdict(times):
         scaled = {"A": (x1 * times, n1 * times), "B": (x2 * times, n2 * times)}

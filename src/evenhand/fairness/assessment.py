@@ -2,12 +2,19 @@
 
 from dataclasses import dataclass, replace
 
+import numpy as np
+
 from evenhand.fairness import ll144
 from evenhand.fairness.adjustment import adjust, best_adjusted_rate
 from evenhand.fairness.comparison import compare_groups
+from evenhand.fairness.context import (
+    expected_selections,
+    unknown_answers,
+    unknown_rate,
+    with_empty_groups,
+)
 from evenhand.fairness.cube import Cube
 from evenhand.fairness.definitions import apply_definitions, find_conflict
-from evenhand.fairness.estimates import estimates
 from evenhand.fairness.gaps import Evidence
 from evenhand.fairness.records import AuditTable
 from evenhand.fairness.reference import Eligibility, best_rate
@@ -17,7 +24,6 @@ from evenhand.fairness.tally import Grouping, Tally
 from evenhand.fairness.verdicts import RatioBand
 from evenhand.fairness.within import Within
 from evenhand.spec import Spec
-from evenhand.stats.intervals import wilson
 
 
 @dataclass(frozen=True)
@@ -37,13 +43,15 @@ class Assessor:
 
     def assess(self, cube: Cube, tally: Tally, scores: ScoreCounts | None = None) -> AuditTable:
         spec, grouping = self.spec, tally.grouping
-        tests = len(tally.n) * (len(tally.n) - 1) // 2 * (self.steps or 1)
-        unknown_rate = wilson(tally.unknown_selected, tally.unknown)
+        steps = self.steps or 1
+        tests = tally.selection.comparisons(steps) if len(tally.n) > 1 else 0
         table = AuditTable(
             columns=grouping.columns,
             unknown=tally.unknown,
             unknown_selected=tally.unknown_selected,
-            unknown_rate=estimates(unknown_rate, "everyone's group is known")[0],
+            unknown_rate=unknown_rate(tally),
+            unknown_answers=unknown_answers(tally),
+            cluster=spec.cluster if cube.clusters else None,
             reference=None,
             reference_named=False,
             comparisons=tests,
@@ -53,38 +61,45 @@ class Assessor:
         if not grouping.members:
             return table
 
-        eligibility = Eligibility(grouping, self.named, larger_only=self.larger_only)
+        untestable = np.flatnonzero(np.isnan(tally.selection.effects)).tolist()
+        eligibility = Eligibility(
+            grouping, self.named, larger_only=self.larger_only, untestable=untestable
+        )
         layers = None
         if self.strata:
             layers = Layers.of(
-                self.strata.codes, grouping, cube.people * cube.selected, cube.people
+                self.strata.codes, grouping, cube.people * cube.selected, cube.people, cube.clusters
             )
         excluded = ll144.excluded_groups(tally, spec)
         reference = self._reference(tally, eligibility, layers, excluded)
-        band = RatioBand.of(spec.ratio_band, named=eligibility.is_named(reference))
+        band = RatioBand.of(
+            spec.ratio_band, named=eligibility.is_named(reference), focus=spec.focus
+        )
         groups = compare_groups(tally, reference, band, tests)
 
         if layers and self.strata:
-            groups, disagree = adjust(groups, layers, reference, band, tests)
-            within = Within(layers, self.strata, grouping, eligibility, spec.ratio_band)
-            table = replace(table, strata=within.describe(reference, disagree, tests))
+            groups, disagree = adjust(groups, layers, reference, band, max(tests, 1), steps)
+            within = Within(layers, self.strata, grouping, eligibility, band)
+            table = replace(table, strata=within.describe(groups, reference, disagree, steps))
         if scores:
             groups = tuple(
                 replace(group, scores=scores.of_group(at, reference))
                 for at, group in enumerate(groups)
             )
         if self.steps is None:
-            evidence = Evidence(spec, tally, groups, reference, band, tests, scores)
+            evidence = Evidence(spec, tally, groups, reference, scores)
             definitions = apply_definitions(evidence, excluded)
             table = replace(table, definitions=definitions, conflict=find_conflict(evidence))
+        expected = expected_selections(cube, grouping, self.strata)
+        groups = tuple(
+            replace(ll144.without_ratio(group) if at in excluded else group, expected=expected[at])
+            for at, group in enumerate(groups)
+        )
         return replace(
             table,
             reference=groups[reference].group,
-            reference_named=band.high is not None,
-            groups=tuple(
-                ll144.without_ratio(group) if at in excluded else group
-                for at, group in enumerate(groups)
-            ),
+            reference_named=band.named,
+            groups=with_empty_groups(groups, grouping),
         )
 
     def _reference(
@@ -94,5 +109,5 @@ class Assessor:
         if self.spec.standard == "ll144":
             return best_rate([group for group in sizes if group not in excluded], selected, sizes)
         if layers:
-            return best_adjusted_rate(layers, eligibility)
+            return best_adjusted_rate(layers, eligibility, self.spec.focus)
         return best_rate(eligibility.pool(sizes), selected, sizes)

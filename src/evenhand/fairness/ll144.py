@@ -85,6 +85,8 @@ def without_ratio(group: GroupResult) -> GroupResult:
         p_adjusted=None,
         verdict="not_assessable",
         people_needed=None,
+        more_people=None,
+        reason=EXCLUDED,
         adjusted=None,
     )
 
@@ -111,7 +113,7 @@ def summarize(cube: Cube, tables: Sequence[AuditTable], spec: Spec) -> Summary:
 
 
 def _in_full(table: AuditTable, names: list[tuple[str, ...]]) -> CategoryTable:
-    groups = {group.group: group for group in table.groups}
+    groups = {group.group: group for group in table.present}
     nobody = Estimate.undefined("nobody is in this category")
     categories = tuple(
         Category(

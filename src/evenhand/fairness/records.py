@@ -1,10 +1,13 @@
 """The figures of an audit, as plain frozen data. Field names are the JSON keys."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Literal
 
+from evenhand.fairness.verdicts import Focus
 from evenhand.results import Estimate, Verdict
+
+_NOT_STORED = Estimate.undefined("the result was saved without it")
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,6 +16,14 @@ class Shortfall:
 
     pooled: float
     parity: float
+
+
+@dataclass(frozen=True, slots=True)
+class MorePeople:
+    """About how many more people, of the group and of the reference, would settle a gap."""
+
+    group: int
+    reference: int
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,7 +59,14 @@ class Adjusted:
     """People of the group in strata with nobody of the reference."""
     raw_verdict: Verdict
     change: Literal["removed", "reversed", "revealed", "narrowed"] | None
-    denial_ratio: Estimate = field(default_factory=lambda: Estimate.undefined("it was not stored"))
+    denial_ratio: Estimate = _NOT_STORED
+    exact_p_value: float | None = None
+    """Where pools are small, `p_value` is this and not the chi-square's."""
+    raw_favored: bool | None = None
+
+    def ratio(self, focus: Focus) -> Estimate:
+        """The ratio that a verdict with this focus follows."""
+        return self.impact_ratio if focus == "favorable" else self.denial_ratio
 
 
 @dataclass(frozen=True, slots=True)
@@ -104,6 +122,17 @@ class GroupResult:
     errors_ratio: Estimate | None = None
     """False negatives over false positives."""
     scores: Scores | None = None
+    more_people: MorePeople | None = None
+    expected: float | None = None
+    """Selections the group would have at everyone's rate in its own strata."""
+    favored: bool | None = None
+    """Set when the gap is adverse for the named reference, and not for this group."""
+    reason: str | None = None
+    """Why the verdict is `not_assessable`."""
+
+    def ratio(self, focus: Focus) -> Estimate:
+        """The ratio that a verdict with this focus follows."""
+        return self.impact_ratio if focus == "favorable" else self.denial_ratio
 
     @property
     def name(self) -> str:
@@ -117,7 +146,7 @@ class GroupResult:
 
 @dataclass(frozen=True, slots=True)
 class StratumGroup:
-    """A group within one stratum. It has a verdict only when the strata disagree."""
+    """A group within one stratum. Its verdict counts only when the strata disagree."""
 
     group: tuple[str, ...]
     n: int
@@ -126,6 +155,13 @@ class StratumGroup:
     impact_ratio: Estimate
     p_adjusted: float | None = None
     verdict: Verdict | None = None
+    denial_ratio: Estimate = _NOT_STORED
+    favored: bool | None = None
+    reason: str | None = None
+
+    def ratio(self, focus: Focus) -> Estimate:
+        """The ratio that a verdict with this focus follows."""
+        return self.impact_ratio if focus == "favorable" else self.denial_ratio
 
 
 @dataclass(frozen=True, slots=True)
@@ -149,6 +185,11 @@ class Strata:
     listed: tuple[Stratum, ...]
 
     @property
+    def judged(self) -> tuple[Stratum, ...]:
+        """The strata whose verdicts are findings. Those that agree only illustrate the whole."""
+        return self.listed if self.disagree else ()
+
+    @property
     def name(self) -> str:
         *first, last = self.columns
         return f"{', '.join(first)} and {last}" if first else last
@@ -165,6 +206,7 @@ class Gap:
     average_odds_difference: Estimate | None = None
     uneven_band: tuple[float, float] | None = None
     """For calibration, scores at which the groups differ although the average gap is small."""
+    favored: bool | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -208,8 +250,17 @@ class AuditTable:
     definitions: tuple[Definition, ...] = ()
     conflict: Conflict | None = None
     strata: Strata | None = None
-    focus: Literal["favorable", "unfavorable"] = "favorable"
+    focus: Focus = "favorable"
     """The result whose rates the verdicts compare."""
+    unknown_answers: Mapping[str, int] | None = None
+    """The unknown, by what the column says of them, such as `Declined` or `(blank)`."""
+    cluster: str | None = None
+    """The column whose clusters the intervals and tests allow for."""
+
+    @property
+    def present(self) -> tuple[GroupResult, ...]:
+        """The groups that hold anyone. An intersection also lists those that do not."""
+        return tuple(group for group in self.groups if group.n)
 
     @property
     def name(self) -> str:

@@ -1,6 +1,6 @@
 """Choosing the group that the others are compared with."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from evenhand.errors import SpecError, listing, quoted
@@ -45,8 +45,14 @@ class Eligibility:
     """Which groups of a table may be the reference, overall or within a stratum."""
 
     def __init__(
-        self, grouping: Grouping, named: dict[str, int], *, larger_only: bool = False
+        self,
+        grouping: Grouping,
+        named: dict[str, int],
+        *,
+        larger_only: bool = False,
+        untestable: Collection[int] = (),
     ) -> None:
+        self._testable = set(range(len(grouping.members))).difference(untestable)
         self._larger_only = larger_only
         wanted = {at: named[name] for at, name in enumerate(grouping.columns) if name in named}
         self._named = {
@@ -76,7 +82,7 @@ class Eligibility:
             largest = max(sizes.values())
             large = {group for group in large if not is_dwarfed(sizes[group], largest)}
         pool = list(sizes)
-        for allowed in (self._named, self._single, large):
+        for allowed in (self._named, self._single, self._testable, large):
             pool = [group for group in pool if group in allowed] or pool
         return pool
 

@@ -6,12 +6,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.fairness.cube import Census, Cube
-from evenhand.fairness.estimates import estimates
 from evenhand.fairness.records import ScoreBand, Scores
 from evenhand.fairness.strata import Layers
 from evenhand.fairness.tally import Grouping
 from evenhand.results import Estimate
-from evenhand.stats.intervals import Floats, wilson
+from evenhand.stats.intervals import Floats
 from evenhand.stats.scores import Moments, auc, score_gap
 from evenhand.tables.roles import NO, YES
 from evenhand.tables.table import LogSteps
@@ -80,7 +79,7 @@ def score_counts(cube: Cube, grouping: Grouping, lower_is_better: bool) -> Score
     rank, lows, highs = _ranks(cube, known > 0)
     by_rank = Layers.of(rank, grouping, good, known)
     band_of_rank = _bands(np.bincount(rank, known))
-    layers = Layers.of(band_of_rank[rank], grouping, good, known)
+    layers = Layers.of(band_of_rank[rank], grouping, good, known, cube.clusters)
     limits = [
         (float(lows[band_of_rank == band].min()), float(highs[band_of_rank == band].max()))
         for band in range(band_of_rank[-1] + 1)
@@ -131,7 +130,7 @@ def _score_bands(
     layers: Layers, limits: list[tuple[float, float]], means: Floats
 ) -> list[tuple[ScoreBand, ...]]:
     bands: list[list[ScoreBand]] = [[] for _ in range(layers.groups)]
-    for at, rate in enumerate(estimates(wilson(layers.x, layers.n), "the band is empty")):
+    for at, rate in enumerate(layers.entries.rates("the band is empty")):
         low, high = limits[layers.stratum[at]]
         mean = low if low == high else _settled(means[at])
         band = ScoreBand(low, high, mean, int(layers.n[at]), int(layers.x[at]), rate)

@@ -35,9 +35,9 @@ def with_larger_reference(
 
 def _judged(table: AuditTable) -> Iterator[tuple[Labels, Sequence[GroupResult | StratumGroup]]]:
     """The groups of the whole table, and of each stratum that has verdicts of its own."""
-    yield (), table.groups
-    if table.strata and table.strata.disagree:
-        yield from ((stratum.stratum, stratum.groups) for stratum in table.strata.listed)
+    yield (), table.present
+    if table.strata:
+        yield from ((stratum.stratum, stratum.groups) for stratum in table.strata.judged)
 
 
 def _adverse(table: AuditTable) -> set[tuple[Labels, Labels]]:

@@ -1,19 +1,24 @@
 """The cube summed by stratum and group. Only combinations that hold someone are kept."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, quoted
+from evenhand.fairness.clusters import Clustering
 from evenhand.fairness.cube import Census, Cube
+from evenhand.fairness.estimates import usable
+from evenhand.fairness.shares import Shares
 from evenhand.fairness.tally import Grouping, group_by
+from evenhand.fairness.verdicts import Focus
 from evenhand.stats.intervals import Floats
 from evenhand.stats.stratified import Tables
 from evenhand.tables.bands import Banding, plain_number
 from evenhand.tables.cuts import KEEP_EACH, stratum_banding
 from evenhand.tables.roles import read_strata
+from evenhand.tables.table import Clusters
 
 MAX_STRATA = 500_000
 
@@ -65,6 +70,8 @@ class Layers:
     x: Floats
     n: Floats
     groups: int
+    by_group: Clustering
+    by_entry: Clustering
 
     @classmethod
     def of(
@@ -73,27 +80,41 @@ class Layers:
         grouping: Grouping,
         x: NDArray[np.int64],
         n: NDArray[np.int64],
+        clusters: Clusters | None = None,
     ) -> "Layers":
         groups = len(grouping.members)
         used = (n > 0) & (grouping.codes < groups)
         keys, entry = np.unique(stratum[used] * groups + grouping.codes[used], return_inverse=True)
         sums = [np.bincount(entry, counts[used]).astype(np.float64) for counts in (x, n)]
-        return cls(keys // groups, keys % groups, sums[0], sums[1], groups)
+        entries = np.zeros(len(n), np.intp)
+        entries[used] = entry
+        by_group = Clustering.of(clusters, grouping.codes, x, n * used, stratum)
+        by_entry = Clustering.of(clusters, entries, x, n * used)
+        return cls(keys // groups, keys % groups, sums[0], sums[1], groups, by_group, by_entry)
+
+    @property
+    def entries(self) -> Shares:
+        return Shares(self.x, self.n, self.by_entry)
+
+    def counting(self, focus: Focus) -> "Layers":
+        return self if focus == "favorable" else replace(self, x=self.n - self.x)
 
     @property
     def shared(self) -> NDArray[np.bool_]:
         """The entries whose stratum holds another group too."""
         return np.bincount(self.stratum)[self.stratum] > 1
 
-    def of_group(self, group: int) -> tuple[Floats, Floats]:
-        """For each entry, the x and n of one group in the same stratum."""
-        own = self.group == group
-        x, n = (
-            np.bincount(self.stratum, counts * own)[self.stratum] for counts in (self.x, self.n)
-        )
-        return x.astype(np.float64), n.astype(np.float64)
+    def entries_of(self, group: int) -> NDArray[np.intp]:
+        """For each entry, that of one group in the same stratum, or -1."""
+        own = np.flatnonzero(self.group == group)
+        found = np.full(self.stratum[-1] + 1, -1)
+        found[self.stratum[own]] = own
+        return found[self.stratum]
 
-    def against(self, reference: int) -> Tables:
-        x2, n2 = self.of_group(reference)
-        tables = Tables(self.group, self.groups, self.x, self.n, x2, n2)
-        return tables.only((n2 > 0) & (self.group != reference))
+    def against(self, reference: int) -> tuple[Tables, Floats]:
+        """The tables, and each group's effect of clustering: NaN where clusters are too few."""
+        other = self.entries_of(reference)
+        effects = self.by_group.gap_effects(np.arange(self.groups), reference)
+        counts = self.x, self.n, self.x[other], self.n[other]
+        tables = Tables(self.group, self.groups, *counts, usable(effects))
+        return tables.only((other >= 0) & (self.group != reference)), effects

@@ -2,14 +2,18 @@
 
 import hashlib
 import json
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, listing
+from evenhand.fairness.clusters import Clustering
 from evenhand.fairness.cube import Cube
+from evenhand.fairness.shares import Shares
+from evenhand.stats.intervals import as_floats
 from evenhand.tables.labels import UNKNOWN, label_key
 from evenhand.tables.roles import NO, YES, Dimension
 
@@ -88,20 +92,43 @@ class Tally:
     unknown: int
     unknown_selected: int
     confusion: Confusion | None
+    cube: Cube | None = None
+    """The cells behind the counts, which say how the rows are clustered."""
+
+    @cached_property
+    def selection(self) -> Shares:
+        x, n = as_floats(self.selected, self.n)
+        if (cube := self.cube) is None:
+            return Shares(x, n)
+        return Shares(x, n, self._clustering(cube.people * cube.selected, cube.people))
+
+    def shares(self, counts: Callable[[Confusion], tuple[Ints, Ints]]) -> Shares:
+        """A share of the people with a known outcome."""
+        assert self.confusion is not None
+        x, n = as_floats(*counts(self.confusion))
+        if self.cube is None or self.cube.clusters is None:
+            return Shares(x, n)
+        return Shares(x, n, self._clustering(*counts(Confusion(*_by_outcome(self.cube)))))
+
+    def _clustering(self, x: Ints, n: Ints) -> Clustering:
+        return Clustering.of(self.cube.clusters if self.cube else None, self.grouping.codes, x, n)
 
 
 def tally(cube: Cube, grouping: Grouping) -> Tally:
     n, selected = grouping.totals(cube.people), grouping.totals(cube.people * cube.selected)
     confusion = None
     if cube.outcome is not None:
-        confusion = Confusion(
-            *(
-                grouping.totals(cube.people * (chosen & (cube.outcome == outcome)))[:-1]
-                for chosen in (cube.selected, ~cube.selected)
-                for outcome in (YES, NO)
-            )
-        )
-    return Tally(grouping, n[:-1], selected[:-1], int(n[-1]), int(selected[-1]), confusion)
+        confusion = Confusion(*(grouping.totals(people)[:-1] for people in _by_outcome(cube)))
+    return Tally(grouping, n[:-1], selected[:-1], int(n[-1]), int(selected[-1]), confusion, cube)
+
+
+def _by_outcome(cube: Cube) -> list[Ints]:
+    """Each cell's people, in the order of a Confusion."""
+    return [
+        cube.people * (chosen & (cube.outcome == outcome))
+        for chosen in (cube.selected, ~cube.selected)
+        for outcome in (YES, NO)
+    ]
 
 
 def fingerprint(cube: Cube, tallies: Sequence[Tally], strata: Grouping | None) -> str:

@@ -3,15 +3,16 @@
 import math
 from dataclasses import dataclass
 from fractions import Fraction
-from statistics import NormalDist
+from typing import Literal
 
 from evenhand.results import Estimate, Verdict
-from evenhand.stats.intervals import Z95, as_floats, ratio_score
-from evenhand.stats.significance import pooled_z
 
 ALPHA = 0.05
 FOUR_FIFTHS = Fraction(4, 5)
-_MOST_PEOPLE_WORTH_NAMING = 10**9
+
+Focus = Literal["favorable", "unfavorable"]
+Ratio = Fraction | float
+"""Infinite when only the reference has nobody with the result."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,15 +30,26 @@ class Pair:
         return Fraction(self.x1 * self.n2, self.x2 * self.n1) if self.x2 and self.n1 else None
 
     @property
+    def ratio_or_infinity(self) -> Ratio | None:
+        return math.inf if self.x1 and self.n2 and not self.x2 else self.ratio
+
+    @property
     def flips(self) -> bool:
         """Whether one selection, moved from the reference to the group, would put it ahead."""
         behind = self.x1 * self.n2 < self.x2 * self.n1
         return behind and (self.x1 + 1) * self.n2 > (self.x2 - 1) * self.n1
 
+    def counting(self, focus: Focus) -> "Pair":
+        if focus == "favorable":
+            return self
+        return Pair(self.n1 - self.x1, self.n1, self.n2 - self.x2, self.n2)
 
-def exactly(value: Fraction | float) -> Fraction:
+
+def exactly(value: Ratio) -> Ratio:
     """The decimal that a float was meant to be: 0.8 is four-fifths, not a little more."""
-    return value if isinstance(value, Fraction) else Fraction(repr(round(value, 12)))
+    if isinstance(value, Fraction) or math.isinf(value):
+        return value
+    return Fraction(repr(round(value, 12)))
 
 
 def is_significant(p_adjusted: float | None) -> bool:
@@ -46,79 +58,62 @@ def is_significant(p_adjusted: float | None) -> bool:
 
 @dataclass(frozen=True, slots=True)
 class RatioBand:
-    """The impact ratios that raise no concern. Only a named reference has an upper limit."""
+    """The ratios, of the result in focus, that raise no concern.
 
-    low: Fraction
-    high: Fraction | None
+    Being ahead is a gap only against a named reference, since any other is the best there is.
+    """
+
+    low: Ratio
+    high: Ratio | None
+    named: bool = False
+    focus: Focus = "favorable"
 
     @classmethod
-    def of(cls, limits: tuple[float, float], *, named: bool) -> "RatioBand":
-        return cls(exactly(limits[0]), exactly(limits[1]) if named else None)
+    def of(
+        cls, limits: tuple[float, float], *, named: bool, focus: Focus = "favorable"
+    ) -> "RatioBand":
+        return cls(exactly(limits[0]), exactly(limits[1]), named, focus)
 
-    def excludes(self, ratio: Fraction) -> bool:
-        return ratio < self.low or (self.high is not None and ratio > self.high)
+    def is_ahead(self, ratio: Ratio | None) -> bool:
+        return ratio is not None and (ratio > 1 if self.focus == "favorable" else ratio < 1)
 
-    def judge(
-        self, ratio: Fraction | float | None, bounds: Estimate, p_adjusted: float | None
-    ) -> Verdict:
-        if ratio is None:
-            # A named reference with nobody selected gives no ratio, but can still be far behind.
-            behind = self.high is not None and is_significant(p_adjusted)
-            return "adverse" if behind else "not_assessable"
-        if self.excludes(exactly(ratio)):
+    def is_floor(self, ratio: Ratio) -> bool:
+        """Whether this ratio is held to the lower limit, and not to the upper."""
+        return (self.focus == "favorable") != (self.named and self.is_ahead(ratio))
+
+    def limit(self, ratio: Ratio) -> Ratio:
+        return self.low if self.is_floor(ratio) else self.high or math.inf
+
+    def excludes(self, ratio: Ratio) -> bool:
+        limit = self.limit(ratio)
+        return exactly(ratio) < limit if self.is_floor(ratio) else exactly(ratio) > limit
+
+    def judge(self, ratio: Ratio | None, bounds: Estimate, p_adjusted: float | None) -> Verdict:
+        """The verdict on the gap, whichever side is behind."""
+        if ratio is None or p_adjusted is None:
+            return "not_assessable"
+        if self.excludes(ratio):
             return "adverse" if is_significant(p_adjusted) else "inconclusive"
-        clear = bounds.low is not None and bounds.low >= float(self.low)
+        if bounds.low is None or bounds.high is None:
+            return "not_assessable"
+        limit = float(self.limit(ratio))
+        clear = bounds.low >= limit if self.is_floor(ratio) else bounds.high <= limit
         return "clear" if clear else "inconclusive"
 
+    def judge_group(
+        self, ratio: Ratio | None, bounds: Estimate, p_adjusted: float | None
+    ) -> tuple[Verdict, bool | None]:
+        """The group's own verdict, and True if the gap is adverse for the reference instead."""
+        verdict = self.judge(ratio, bounds, p_adjusted)
+        return ("clear", True) if verdict == "adverse" and self.is_ahead(ratio) else (verdict, None)
 
-def judge_both_ways(limits: tuple[float, float], gap: Estimate, p_adjusted: float) -> Verdict:
+
+def judge_both_ways(
+    limits: tuple[float, float], gap: Estimate, p_adjusted: float | None
+) -> Verdict:
     """For a measure, such as PPV, on which either direction is a difference in treatment."""
     if gap.value is None or gap.low is None or gap.high is None:
         return "not_assessable"
     if not limits[0] <= round(gap.value, 12) <= limits[1]:
         return "adverse" if is_significant(p_adjusted) else "inconclusive"
     return "clear" if limits[0] <= gap.low and gap.high <= limits[1] else "inconclusive"
-
-
-def people_to_settle(pair: Pair, band: RatioBand, tests: int) -> int | None:
-    """Roughly the size of the two groups together at which these same rates get a verdict.
-
-    A z statistic grows with the square root of the sample, which gives the factor to scale by.
-    """
-    if pair.ratio is None or pair.ratio == band.low:
-        return None
-    if band.excludes(pair.ratio):
-        factor = (_critical_z(tests) / pooled_z(pair.x1, pair.n1, pair.x2, pair.n2)) ** 2
-        # Fisher's test behaves like z with a continuity correction; this is Fleiss's allowance.
-        slack = (1 / pair.n1 + 1 / pair.n2) / abs(pair.x1 / pair.n1 - pair.x2 / pair.n2)
-        factor *= (1 + math.sqrt(1 + 2 * slack / factor)) ** 2 / 4
-    else:
-        x1, n1, x2, n2 = as_floats(pair.x1, pair.n1, pair.x2, pair.n2)
-        factor = (Z95 / float(ratio_score(x1, n1, x2, n2, float(band.low))[0])) ** 2
-    return _round_up(factor, pair.n1 + pair.n2)
-
-
-def people_to_settle_adjusted(
-    ratio: Estimate, chi_square: float | None, people: int, band: RatioBand, tests: int
-) -> int | None:
-    if ratio.value is None or exactly(ratio.value) == band.low:
-        return None
-    if band.excludes(exactly(ratio.value)):
-        return _round_up(_critical_z(tests) ** 2 / chi_square, people) if chi_square else None
-    if not ratio.low:
-        return None
-    factor = (math.log(ratio.value / ratio.low) / math.log(ratio.value / band.low)) ** 2
-    return _round_up(factor, people)
-
-
-def _critical_z(tests: int) -> float:
-    return NormalDist().inv_cdf(1 - ALPHA / 2 / tests)
-
-
-def _round_up(factor: float, people: int) -> int | None:
-    """To two significant figures, as befits a rough figure; None if it is out of all reach."""
-    needed = max(factor, 1.1) * people
-    if not needed < _MOST_PEOPLE_WORTH_NAMING:
-        return None
-    step: int = 10 ** max(0, len(str(int(needed))) - 2)
-    return math.ceil(needed / step) * step

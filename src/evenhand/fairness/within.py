@@ -5,18 +5,28 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.fairness.estimates import estimates
-from evenhand.fairness.records import Strata, Stratum, StratumGroup
+from evenhand.fairness.clusters import TOO_FEW_CLUSTERS
+from evenhand.fairness.comparison import (
+    NOBODY_SELECTED,
+    NOBODY_TURNED_DOWN,
+    verdict_of_reference,
+    without_error,
+)
+from evenhand.fairness.records import GroupResult, Strata, Stratum, StratumGroup
 from evenhand.fairness.reference import Eligibility, best_rate
 from evenhand.fairness.strata import Layers
 from evenhand.fairness.tally import Grouping
-from evenhand.fairness.verdicts import Pair, RatioBand, is_significant
-from evenhand.stats.intervals import Z95, rate_ratio, ratio_score, wilson
-from evenhand.stats.significance import bonferroni, fisher
+from evenhand.fairness.verdicts import ALPHA, Pair, RatioBand, is_significant
+from evenhand.stats.intervals import Z95, ratio_score
+from evenhand.stats.multiplicity import pairs_to_count_within
+from evenhand.stats.significance import Exact, bonferroni
 
 LISTED = 100
-# No gap under this many standard deviations survives a correction for over LISTED strata.
-_WORTH_TESTING = 2.5
+# An exact test finds no gap that is under this many standard deviations.
+_WORTH_TESTING = 1.5
+_WORTH_TESTING_AMONG_MANY = 2.5
+_ALONE = "nobody of the reference group is in this stratum"
+_ONLY_HERE = "the strata agree, and over all of them this gap is not adverse"
 
 
 @dataclass(frozen=True)
@@ -25,20 +35,23 @@ class Within:
     strata: Grouping
     grouping: Grouping
     eligibility: Eligibility
-    limits: tuple[float, float]
+    band: RatioBand
 
-    def describe(self, reference: int, disagree: bool, tests: int) -> Strata:
+    def describe(
+        self, groups: tuple[GroupResult, ...], reference: int, disagree: bool, steps: int
+    ) -> Strata:
         layers, shared = self.layers, self.layers.shared
         sizes = np.bincount(layers.stratum, layers.n)
         comparable = np.bincount(layers.stratum, shared) > 0
         largest = np.lexsort((-sizes, ~comparable))[: min(LISTED, np.count_nonzero(sizes))]
+        tests = steps * pairs_to_count_within(layers.stratum, layers.x, layers.n, ALPHA / steps)
         if disagree:
-            listed, unsettled = self._judged(largest, tests * int(comparable.sum()))
+            listed, unsettled = self._judged(largest, tests)
         else:
             own = layers.group == reference
             references = np.full(len(sizes), -1)
             references[layers.stratum[own]] = np.flatnonzero(own)
-            listed, unsettled = self._strata(np.sort(largest), references, None), 0
+            listed, unsettled = self._strata(np.sort(largest), references, tests, groups), 0
         return Strata(
             columns=self.strata.columns,
             count=int(np.count_nonzero(sizes)),
@@ -51,14 +64,18 @@ class Within:
     @np.errstate(divide="ignore", invalid="ignore")
     def _judged(self, largest: NDArray[np.intp], tests: int) -> tuple[list[Stratum], int]:
         layers, references = self.layers, self._own_references()
-        against = references[layers.stratum]
-        counts = layers.x, layers.n, layers.x[against], layers.n[against]
-        suspect = layers.stratum[np.abs(ratio_score(*counts, 1.0)) > _WORTH_TESTING]
+        against, x = references[layers.stratum], layers.counting(self.band.focus).x
+        counts = x, layers.n, x[against], layers.n[against]
+        bar = _WORTH_TESTING_AMONG_MANY if tests > LISTED else _WORTH_TESTING
+        suspect = layers.stratum[np.abs(ratio_score(*counts, 1.0)) > bar]
         tested = np.union1d(largest, suspect)
         judged = self._strata(tested, references, tests)
 
         untested = ~np.isin(layers.stratum, tested) & (against != np.arange(len(against)))
-        doubtful = (ratio_score(*counts, self.limits[0]) < Z95) & (layers.x[against] > 0)
+        margin = ratio_score(*counts, float(self.band.limit(1))) * (
+            1 if self.band.is_floor(1) else -1
+        )
+        doubtful = (margin < Z95) & (x + x[against] > 0)
         unsettled = int((untested & doubtful).sum()) + sum(
             group.verdict == "inconclusive" for stratum in judged for group in stratum.groups
         )
@@ -84,42 +101,66 @@ class Within:
         return references
 
     def _strata(
-        self, wanted: NDArray[np.intp], references: NDArray[np.intp], tests: int | None
+        self,
+        wanted: NDArray[np.intp],
+        references: NDArray[np.intp],
+        tests: int,
+        overall: tuple[GroupResult, ...] | None = None,
     ) -> list[Stratum]:
-        """Figures for the wanted strata, with verdicts if there are `tests` to correct for."""
+        """The wanted strata. Where they agree, `overall` has the verdicts over all of them."""
         layers, names = self.layers, self.grouping.names
         entries = np.flatnonzero(np.isin(layers.stratum, wanted))
         against = references[layers.stratum[entries]]
-        x, n = layers.x[entries], layers.n[entries]
-        x2, n2 = (np.where(against >= 0, counts[against], 0) for counts in (layers.x, layers.n))
-        rates = estimates(wilson(x, n), "the group is empty")
-        ratios = estimates(rate_ratio(x, n, x2, n2), "nobody of the reference was selected here")
+        pairs = layers.entries.pairs(entries, against)
+        rates = layers.entries.rates_of(entries, "the group is empty")
+        ratios, denials = pairs.ratios(NOBODY_SELECTED), pairs.opposite.ratios(NOBODY_TURNED_DOWN)
 
         members: dict[int, list[StratumGroup]] = {int(stratum): [] for stratum in wanted}
-        for at, entry in enumerate(entries):
-            pair = Pair(int(x[at]), int(n[at]), int(x2[at]), int(n2[at]))
+        for at, (entry, exact) in enumerate(zip(entries, pairs.tests(), strict=True)):
+            pair, own = pairs[at], layers.group[entry]
             group = StratumGroup(
-                names[layers.group[entry]], pair.n1, pair.x1, rates[at], ratios[at]
+                names[own], pair.n1, pair.x1, rates[at], ratios[at], denial_ratio=denials[at]
             )
             if entry == against[at]:
-                ratio = replace(ratios[at], low=ratios[at].value, high=ratios[at].value)
-                group = replace(group, impact_ratio=ratio, verdict="reference")
-            elif tests:
+                ratio, denial = without_error(ratios[at]), without_error(denials[at])
+                group = replace(group, impact_ratio=ratio, denial_ratio=denial, verdict="reference")
+            else:
                 named = self.eligibility.is_named(int(layers.group[against[at]]))
-                p = bonferroni(fisher(pair.x1, pair.n1, pair.x2, pair.n2).p_value, tests)
-                verdict = RatioBand.of(self.limits, named=named).judge(pair.ratio, ratios[at], p)
-                group = replace(group, p_adjusted=p, verdict=verdict)
+                group = _tested(group, pair, exact, replace(self.band, named=named), tests)
+            if overall:
+                group = _no_worse_than(group, overall[own])
             members[int(layers.stratum[entry])].append(group)
-        return [
-            Stratum(
-                self.strata.name_of(stratum),
-                next((group.group for group in groups if group.verdict == "reference"), None),
-                tuple(groups),
-            )
-            for stratum, groups in members.items()
-        ]
+        return [_stratum(self.strata.name_of(at), groups) for at, groups in members.items()]
+
+
+def _tested(
+    group: StratumGroup, pair: Pair, exact: Exact | None, band: RatioBand, tests: int
+) -> StratumGroup:
+    if exact is None or not pair.n2:
+        why = TOO_FEW_CLUSTERS if pair.n2 else _ALONE
+        return replace(group, verdict="not_assessable", reason=why)
+    p_adjusted, bounds = bonferroni(exact.p_value, tests), group.ratio(band.focus)
+    ratio = pair.counting(band.focus).ratio_or_infinity
+    verdict, favored = band.judge_group(ratio, bounds, p_adjusted)
+    reason = bounds.reason if verdict == "not_assessable" else None
+    return replace(group, p_adjusted=p_adjusted, verdict=verdict, favored=favored, reason=reason)
+
+
+def _no_worse_than(group: StratumGroup, overall: GroupResult) -> StratumGroup:
+    """Strata that agree may show where a gap lies, but get no second chance to find one."""
+    alone = overall.verdict != "adverse" if group.verdict == "adverse" else False
+    if alone or (group.favored and not overall.favored):
+        return replace(group, verdict="inconclusive", favored=None, reason=_ONLY_HERE)
+    return group
+
+
+def _stratum(name: tuple[str, ...], groups: list[StratumGroup]) -> Stratum:
+    reference = next((group.group for group in groups if group.verdict == "reference"), None)
+    verdict = verdict_of_reference(groups)
+    judged = (replace(g, verdict=verdict) if g.group == reference else g for g in groups)
+    return Stratum(name, reference, tuple(judged))
 
 
 def _strongest_first(stratum: Stratum) -> float:
-    adverse = [group.p_adjusted or 0 for group in stratum.groups if group.verdict == "adverse"]
-    return min(adverse, default=1)
+    adverse = [g.p_adjusted for g in stratum.groups if g.verdict == "adverse" or g.favored]
+    return min((p for p in adverse if p is not None), default=1)

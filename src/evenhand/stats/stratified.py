@@ -4,7 +4,7 @@ Each function takes the two-by-two tables of all groups as flat arrays and retur
 group, so thousands of strata cost a few array sums.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -28,13 +28,26 @@ class Tables:
     n1: Floats
     x2: Floats
     n2: Floats
+    effect: Floats | float = 1.0
+    """For each group, how many times larger its variances are because rows come in clusters."""
+
+    @property
+    def opposite(self) -> "Tables":
+        """The same people, counting the other result."""
+        return replace(self, x1=self.n1 - self.x1, x2=self.n2 - self.x2)
+
+    @property
+    def variance(self) -> Floats:
+        """Of each x1, if only chance decides who in the table is selected."""
+        size, selected = self.n1 + self.n2, self.x1 + self.x2
+        return self.n1 * self.n2 * selected * (size - selected) / (size**2 * (size - 1))
 
     def total(self, values: Floats | NDArray[np.bool_]) -> Floats:
         return np.bincount(self.owner, values, self.groups).astype(np.float64)
 
     def only(self, kept: NDArray[np.bool_]) -> "Tables":
-        counts = (counts[kept] for counts in (self.x1, self.n1, self.x2, self.n2))
-        return Tables(self.owner[kept], self.groups, *counts)
+        x1, n1, x2, n2 = (counts[kept] for counts in (self.x1, self.n1, self.x2, self.n2))
+        return replace(self, owner=self.owner[kept], x1=x1, n1=n1, x2=x2, n2=n2)
 
 
 class ChiSquare(NamedTuple):
@@ -51,11 +64,11 @@ def pooled_ratio(t: Tables) -> Bounds:
     spread = t.total((t.n1 * t.n2 * (t.x1 + t.x2) - t.x1 * t.x2 * size) / size**2)
     # Rounding lets sums that are equal on paper compare as equal to a limit such as 0.8.
     value = np.round(above / below, 12)
-    margin = np.exp(Z95 * np.sqrt(spread / (above * below)))
+    margin = np.exp(Z95 * np.sqrt(t.effect * spread / (above * below)))
     # That interval takes 9 of 9 for a rate known exactly, so few of either result make it too
     # narrow. The score interval does not.
     fewest = np.min([t.total(c) for c in (t.x1, t.n1 - t.x1, t.x2, t.n2 - t.x2)], axis=0)
-    thin = (fewest < _FEW_OF_A_RESULT) | (above == 0) | (spread == 0)
+    thin = (fewest < _FEW_OF_A_RESULT * t.effect) | (above == 0) | (spread == 0)
     low, high = value / margin, value * margin
     if thin.any():
         low, high = np.where(thin, _score_limits(t.only(thin[t.owner])), [low, high])
@@ -69,7 +82,7 @@ def _score_limits(t: Tables) -> Floats:
 
     def score(ratio: Floats) -> Floats:
         distance, variance = ratio_terms(t.x1, t.n1, t.x2, t.n2, ratio[t.owner])
-        return standardized(t.total(weight * distance), t.total(weight**2 * variance))
+        return standardized(t.total(weight * distance), t.effect * t.total(weight**2 * variance))
 
     return ratio_limits(lambda ends: np.array([score(end) for end in ends]), np.zeros(t.groups))
 
@@ -83,7 +96,8 @@ def pooled_difference(t: Tables) -> Bounds:
     p = t.total((t.n1**2 * t.x2 - t.n2**2 * t.x1 + t.n1 * t.n2 * (t.n2 - t.n1) / 2) / size**2)
     q = t.total((t.x1 * (t.n2 - t.x2) + t.x2 * (t.n1 - t.x1)) / (2 * size))
     # With no variation the formula claims certainty, so keep Wilson's width for a count of zero.
-    half = np.maximum(Z95 * np.sqrt(np.abs(value * p + q)) / weight, Z95**2 / (weight + Z95**2))
+    least = Z95**2 / (weight / t.effect + Z95**2)
+    half = np.maximum(Z95 * np.sqrt(t.effect * np.abs(value * p + q)) / weight, least)
     return Bounds(value, np.maximum(value - half, -1), np.minimum(value + half, 1))
 
 
@@ -98,12 +112,13 @@ def mantel_haenszel(t: Tables) -> ChiSquare:
     """The test of no difference, with a continuity correction only where the counts are tiny."""
     size, selected = t.n1 + t.n2, t.x1 + t.x2
     expected = t.total(t.n1 * selected / size)
-    variance = t.total(t.n1 * t.n2 * selected * (size - selected) / (size**2 * (size - 1)))
+    variance = t.effect * t.total(t.variance)
     room = np.minimum(
         expected - t.total(np.maximum(0, selected - t.n2)),
         t.total(np.minimum(t.n1, selected)) - expected,
     )
-    distance = np.abs(t.total(t.x1) - expected) - np.where(room < _ROOM_FOR_CHI_SQUARE, 0.5, 0)
+    correction = np.where(room < _ROOM_FOR_CHI_SQUARE * t.effect, t.effect / 2, 0)
+    distance = np.abs(t.total(t.x1) - expected) - correction
     statistic = np.where(variance > 0, np.maximum(distance, 0) ** 2 / variance, 0.0)
     return _chi_square(statistic, np.where(t.total(size) > 0, 1.0, 0.0))
 
@@ -125,6 +140,7 @@ def breslow_day(t: Tables) -> tuple[ChiSquare, Floats]:
     fitted = 2 * product / (linear + np.sqrt(linear**2 + 4 * (1 - odds) * product))
     cells = np.array([fitted, t.n1 - fitted, selected - fitted, t.n2 - selected + fitted])
     terms = (t.x1 - fitted) ** 2 * (1 / cells).sum(axis=0)
+    terms /= np.broadcast_to(np.maximum(t.effect, 1), t.groups)[t.owner]
     thinnest = cells.min(axis=0)
 
     # Each term runs high by size / (size - 1), and over many small strata that alone would look

@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from evenhand.fairness.findings.phrases import MOST_TOLD_APART, line_name, p_text, share, some_of
+from evenhand.fairness.findings.phrases import MOST_TOLD_APART, Line, p_text, some_of
 from evenhand.fairness.ll144 import EXCLUDED
 from evenhand.fairness.records import AuditTable, GroupResult
 from evenhand.fairness.result import AuditResult
@@ -28,8 +28,8 @@ class Teller:
         return self.table.group(*self.table.reference or ())
 
     @property
-    def _line(self) -> str:
-        return line_name(self.result.ratio_band)
+    def _line(self) -> Line:
+        return Line(self.table.focus, self.result.ratio_band)
 
     @property
     def _room(self) -> int:
@@ -37,18 +37,19 @@ class Teller:
         return MOST_TOLD_APART if len(self.table.columns) == 1 else 1
 
     def findings(self) -> Iterator[Finding]:
-        if len(self.table.groups) < 2:
+        if len(self.table.present) < 2:
             yield Finding("not_assessable", f"{self.lead}, there are not two known groups.")
             return
         yield from self.adverse()
         yield from self._inconclusive()
         unjudged = self._having("not_assessable")
-        for reason in dict.fromkeys(group.judged.impact_ratio.reason for group in unjudged):
+        for reason in dict.fromkeys(group.reason for group in unjudged):
             if reason != EXCLUDED:
-                who = some_of([g.name for g in unjudged if g.judged.impact_ratio.reason == reason])
-                text = f"{self.lead}, no ratio exists for {who}, because {reason}."
+                who = some_of([group.name for group in unjudged if group.reason == reason])
+                text = f"{self.lead}, there is no verdict for {who}, because {reason}."
                 yield Finding("not_assessable", text)
         yield from self._clear()
+        yield from self._expected()
 
     def adverse(self) -> Iterator[Finding]:
         adverse = self._having("adverse")
@@ -60,9 +61,18 @@ class Teller:
                 f"{self.lead}, the gap against {self._reference.name} is also adverse for "
                 f"{some_of(rest)}.",
             )
+        if favored := [group for group in self.table.groups if group.favored]:
+            first, *others = sorted(favored, key=lambda group: group.judged.p_adjusted or 0)
+            text = (
+                f"{self._gap(first)} That is a gap the other way: it is adverse for "
+                f"{self._reference.name}, the named reference, and {_chance(first)}."
+            )
+            if others:
+                text += f" Also far ahead of it: {some_of([group.name for group in others])}."
+            yield Finding("adverse", text)
 
     def _inconclusive(self) -> Iterator[Finding]:
-        doubtful = self._having("inconclusive")
+        doubtful, beyond = self._having("inconclusive"), self._line.beyond
         if len(doubtful) <= self._room:
             for group in doubtful:
                 yield Finding("inconclusive", self._gap(group) + self._why_doubtful(group))
@@ -71,94 +81,150 @@ class Teller:
             f"{self.lead}, the data cannot settle how {counted(len(doubtful), 'group')} compare "
             f"with {self._reference.name}."
         )
-        if below := [group.name for group in doubtful if self._is_below(group)]:
-            text += f" Under {self._line}, though chance could explain it: {some_of(below)}."
+        if below := [group.name for group in doubtful if self._is_beyond(group)]:
+            text += f" {beyond.capitalize()}, though chance could explain it: {some_of(below)}."
         if real := [group.name for group in doubtful if _is_real(group)]:
-            text += f" Significant, though perhaps not under {self._line}: {some_of(real)}."
-        if needs := sorted(group.people_needed for group in doubtful if group.people_needed):
-            text += f" Settling a typical one takes about {people(needs[len(needs) // 2])}."
-        yield Finding("inconclusive", text)
+            text += f" Significant, though perhaps not {beyond}: {some_of(real)}."
+        if needs := [(m.group + m.reference, g) for g in doubtful if (m := g.more_people)]:
+            typical = sorted(needs, key=lambda need: need[0])[len(needs) // 2][1]
+            text += f" Settling a typical one takes about {self._more_people(typical)}."
+        yield Finding("inconclusive", text + self._denials_of(doubtful))
 
     def _clear(self) -> Iterator[Finding]:
-        clear = self._having("clear")
-        real = sorted(filter(_is_real, clear), key=lambda group: -(group.denial_ratio.value or 0))
+        clear = [group for group in self._having("clear") if not group.favored]
+        real = sorted(filter(_is_real, clear), key=lambda group: -_denial_size(group))
         for group in real[: self._room]:
+            inside = self._line.inside
+            if self.table.reference_named and self._is_ahead(group):
+                inside = "between {:g} and {:g}".format(*self.result.ratio_band)
             yield Finding(
                 "clear",
                 f"{self._gap(group)} The gap is statistically significant "
-                f"({p_text(group.judged.p_adjusted)}), but its whole interval is at or above "
-                f"{self._line}.{_denials(group)}",
+                f"({p_text(group.judged.p_adjusted)}), but its whole interval is "
+                f"{inside}.{self._denials(group)}",
             )
-        if rest := [group.name for group in clear if group not in real[: self._room]]:
+        if rest := [group for group in clear if group not in real[: self._room]]:
             several = len(rest) > MOST_TOLD_APART
-            who = counted(len(rest), "group") if several else " and for ".join(rest)
+            who = counted(len(rest), "group") if several else " and for ".join(g.name for g in rest)
             text = (
-                f"{self.lead}, the {'like-for-like ' * bool(self.table.strata)}rate for {who} is "
-                f"at least {self._line} of that for {self._reference.name}, with 95% confidence."
+                f"{self.lead}, the {'like-for-like ' * bool(self.table.strata)}{self._line.rate} "
+                f"for {who} is {self._line.multiple} that for {self._reference.name}, with 95% "
+                "confidence."
             )
             if also := [group.name for group in real[self._room :]]:
                 text += f" The gap is still statistically significant for {some_of(also)}."
             if self.table.strata and self.table.strata.disagree:
                 text += " That is only an average over strata that disagree."
-            yield Finding("clear", text)
+            yield Finding("clear", text + self._denials_of(rest))
+
+    def _expected(self) -> Iterator[Finding]:
+        if self.result.rule.top and len(self.table.columns) == 1:
+            groups = sorted(self.table.present, key=lambda g: g.selected - (g.expected or 0))
+            counts = [f"{g.name} {g.selected:,} against {g.expected or 0:,.1f}" for g in groups]
+            where = f" in the same {self.table.strata.name}" if self.table.strata else ""
+            yield Finding(
+                "note",
+                f"{self.lead}, the number selected against the number expected if everyone{where} "
+                f"had the same chance: {some_of(counts)}.",
+            )
 
     def _having(self, verdict: str) -> list[GroupResult]:
-        groups = [group for group in self.table.groups if group.verdict == verdict]
-        return sorted(groups, key=lambda group: group.judged.impact_ratio.value or 0)
+        """The groups compared with the reference, worst first."""
+        others = [group for group in self.table.present if group.group != self.table.reference]
+        groups = [group for group in others if group.verdict == verdict]
+        return sorted(groups, key=self._ratio, reverse=self.table.focus == "unfavorable")
 
-    def _is_below(self, group: GroupResult) -> bool:
-        ratio = group.judged.impact_ratio.value
-        return ratio is not None and ratio < self.result.ratio_band[0]
+    def _ratio(self, group: GroupResult) -> float:
+        ratio = group.judged.ratio(self.table.focus).value
+        return math.inf if ratio is None else ratio
+
+    def _is_beyond(self, group: GroupResult) -> bool:
+        return self._line.is_beyond(self._ratio(group))
+
+    def _is_ahead(self, group: GroupResult) -> bool:
+        return (self._ratio(group) > 1) == (self.table.focus == "favorable")
 
     def _gap(self, group: GroupResult) -> str:
-        reference = self._reference
+        reference, line, raw = self._reference, self._line, group.ratio(self.table.focus)
         what = "good outcome rate" if self.result.rule.basis == "outcome" else "selection rate"
+        if self.table.focus == "unfavorable":
+            what = line.rate
         text = (
-            f"{self.lead}, the {what} for {group.name} is {share(group.selected, group.n)}, "
-            f"against {share(reference.selected, reference.n)} for {reference.name}"
+            f"{self.lead}, the {what} for {group.name} is {line.share(group)}, "
+            f"against {line.share(reference)} for {reference.name}"
         )
-        if group.adjusted and self.table.strata:
-            return (
-                f"{text}, a raw ratio of {value_of(group.impact_ratio, 'ratio')}. Within the same "
-                f"{self.table.strata.name} the ratio is "
-                f"{with_interval(group.adjusted.impact_ratio, 'ratio')}."
-            )
-        if group.impact_ratio.value is None:
+        if raw.value is None:
             return f"{text}."
-        return f"{text}, a ratio of {with_interval(group.impact_ratio, 'ratio')}."
+        if group.adjusted and self.table.strata:
+            adjusted = group.adjusted.ratio(self.table.focus)
+            ratio = f"the ratio is {with_interval(adjusted, 'ratio')}"
+            return (
+                f"{text}, a raw ratio of {value_of(raw, 'ratio')}. Within the same "
+                f"{self.table.strata.name} {adjusted.reason or ratio}."
+            )
+        return f"{text}, a ratio of {with_interval(raw, 'ratio')}."
 
     def _why_adverse(self, group: GroupResult) -> str:
-        chance = f"unlikely to be chance ({p_text(group.judged.p_adjusted)})"
-        if not self._is_below(group):
-            return f" That is a gap the other way, against the named reference, and {chance}."
-        text = f" That is under {self._line}, and {chance}."
-        if (group.judged.impact_ratio.high or 0) >= (low := self.result.ratio_band[0]):
-            text += f" The interval crosses {low:g}, so the gap may be milder than that."
+        line, ratio = self._line, group.judged.ratio(self.table.focus)
+        if ratio.low is None or ratio.high is None:
+            return f" That gap is too wide to have a ratio, and {_chance(group)}."
+        text = f" That is {line.beyond}, and {_chance(group)}."
+        if not (line.is_beyond(ratio.low) and line.is_beyond(ratio.high)):
+            text += f" The interval crosses {line.limit:g}, so the gap may be milder than that."
         if group.shortfall and not group.adjusted and (lack := round(group.shortfall.parity)) > 0:
-            verb = (
-                "had the good outcome" if self.result.rule.basis == "outcome" else "been selected"
-            )
-            text += f" At the reference's rate, about {lack:,} more would have {verb}."
-        return text + _denials(group)
+            change = "more would have been selected"
+            if self.table.focus == "unfavorable":
+                change = "fewer would have had the unfavorable result"
+            elif self.result.rule.basis == "outcome":
+                change = "more would have had the good outcome"
+            text += f" At the reference's rate, about {lack:,} {change}."
+        return text + self._denials(group)
 
     def _why_doubtful(self, group: GroupResult) -> str:
-        if _is_real(group):
+        line = self._line
+        if self.table.reference_named and self._is_ahead(group):
             text = (
-                f" The gap is statistically significant, and may or may not be under {self._line}."
+                " The data cannot settle whether that is a gap the other way, against "
+                f"{self._reference.name}."
             )
-        elif self._is_below(group):
+        elif _is_real(group):
+            text = f" The gap is statistically significant, and may or may not be {line.beyond}."
+        elif self._is_beyond(group):
             crowd = "with this many groups " * is_significant(group.judged.p_value)
-            text = f" That is under {self._line}, but {crowd}chance could explain it."
+            text = f" That is {line.beyond}, but {crowd}chance could explain it."
             if group.flip_flop and not group.adjusted:
                 text += " One selection moved between them would reverse it."
         else:
-            text = f" The data cannot rule out a gap beyond {self._line}."
-        if group.people_needed:
-            times = group.people_needed / (group.n + self._reference.n)
-            text += f" About {people(group.people_needed)} in these two groups would settle it" + (
-                "." if group.adjusted else f", {times:,.1f} times as many as now."
+            text = f" The data cannot rule out a gap beyond {line.name}."
+        if group.more_people:
+            text += f" At the same rates, about {self._more_people(group)} would settle it."
+        return text + self._denials(group)
+
+    def _more_people(self, group: GroupResult) -> str:
+        assert group.more_people is not None
+        sides = (group.more_people.group, group), (group.more_people.reference, self._reference)
+        return " and ".join(
+            f"{people(more).replace(' ', ' more ')} in {side.name} (it has {side.n:,})"
+            for more, side in sides
+            if more
+        )
+
+    def _denials(self, group: GroupResult) -> str:
+        if self.table.focus == "unfavorable" or not _has_large_denials(group):
+            return ""
+        if (ratio := group.judged.denial_ratio.value) is None:
+            return (
+                f" The gap in denials is large: {group.n - group.selected:,} had the unfavorable "
+                "result, and nobody compared with them in the reference group did."
             )
-        return text + _denials(group)
+        return (
+            f" The {'like-for-like ' * bool(group.adjusted)}denial ratio is large: the unfavorable "
+            f"result is {figure(ratio, 'ratio')} times as common as in the reference group."
+        )
+
+    def _denials_of(self, groups: list[GroupResult]) -> str:
+        names = [group.name for group in groups if self._denials(group)]
+        return f" The denial ratio is large and significant for {some_of(names)}." * bool(names)
 
 
 def large_denial_gaps(table: AuditTable) -> list[GroupResult]:
@@ -166,8 +232,11 @@ def large_denial_gaps(table: AuditTable) -> list[GroupResult]:
 
     That ratio has no value when nobody in the reference has the unfavorable result.
     """
-    found = [g for g in table.groups if _is_real(g) and _denial_size(g) >= LARGE_DENIAL_RATIO]
-    return sorted(found, key=lambda group: -_denial_size(group))
+    return sorted(filter(_has_large_denials, table.groups), key=lambda group: -_denial_size(group))
+
+
+def _has_large_denials(group: GroupResult) -> bool:
+    return _is_real(group) and _denial_size(group) >= LARGE_DENIAL_RATIO
 
 
 def _denial_size(group: GroupResult) -> float:
@@ -179,11 +248,5 @@ def _is_real(group: GroupResult) -> bool:
     return is_significant(group.judged.p_adjusted)
 
 
-def _denials(group: GroupResult) -> str:
-    ratio = group.denial_ratio.value
-    if ratio is None or ratio < LARGE_DENIAL_RATIO or not is_significant(group.p_adjusted):
-        return ""
-    return (
-        f" The {'raw ' * bool(group.adjusted)}denial ratio is large: the unfavorable result is "
-        f"{figure(ratio, 'ratio')} times as common as in the reference group."
-    )
+def _chance(group: GroupResult) -> str:
+    return f"unlikely to be chance ({p_text(group.judged.p_adjusted)})"

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.fairness.findings.phrases import MOST_TOLD_APART, p_text, share, some_of
+from evenhand.fairness.findings.phrases import MOST_TOLD_APART, p_text, share_in_focus, some_of
 from evenhand.fairness.records import AuditTable, GroupResult, Strata, Stratum, StratumGroup
 from evenhand.report.formatting import counted, figure, people, value_of, with_interval
 from evenhand.results import Finding
@@ -17,8 +17,15 @@ _CHANGES = {
 
 
 def adverse_in_strata(table: AuditTable) -> list[tuple[Stratum, StratumGroup]]:
-    listed = table.strata.listed if table.strata else ()
+    listed = table.strata.judged if table.strata else ()
     return [(s, group) for s in listed for group in s.groups if group.verdict == "adverse"]
+
+
+def ahead_of(stratum: Stratum, group: StratumGroup) -> StratumGroup:
+    """The other side of an adverse group's gap."""
+    if group.group == stratum.reference:
+        return min((g for g in stratum.groups if g.favored), key=lambda g: g.p_adjusted or 0)
+    return next(g for g in stratum.groups if g.group == stratum.reference)
 
 
 def of_disagreement(table: AuditTable, lead: str) -> Iterator[Finding]:
@@ -33,15 +40,21 @@ def of_disagreement(table: AuditTable, lead: str) -> Iterator[Finding]:
         )
     room = MOST_TOLD_APART if len(table.columns) == 1 else 1
     for stratum, group in adverse[:room]:
-        reference = next(g for g in stratum.groups if g.verdict == "reference")
-        yield Finding(
-            "adverse",
-            f"{lead}, the gap depends on {within}. In {', '.join(stratum.stratum)}, the rate for "
-            f"{', '.join(group.group)} is {share(group.selected, group.n)}, against "
-            f"{share(reference.selected, reference.n)} for {', '.join(reference.group)}, a ratio "
-            f"of {with_interval(group.impact_ratio, 'ratio')}. That is unlikely to be chance "
-            f"({p_text(group.p_adjusted)}).",
+        other = ahead_of(stratum, group)
+        # A named reference can be the side behind, and then the figures are the other side's.
+        compared, reference = (other, group) if other.favored else (group, other)
+        ratio = compared.ratio(table.focus)
+        rate = "rate" if table.focus == "favorable" else "rate of the unfavorable result"
+        text = (
+            f"{lead}, the gap depends on {within}. In {', '.join(stratum.stratum)}, the {rate} for "
+            f"{', '.join(compared.group)} is {share_in_focus(compared, table.focus)}, against "
+            f"{share_in_focus(reference, table.focus)} for {', '.join(reference.group)}"
         )
+        if ratio.value is not None:
+            text += f", a ratio of {with_interval(ratio, 'ratio')}"
+        against = f"adverse for {', '.join(group.group)}, and " * bool(other.favored)
+        chance = f"unlikely to be chance ({p_text(compared.p_adjusted)})"
+        yield Finding("adverse", f"{text}. That is {against}{chance}.")
     if rest := [f"{', '.join(g.group)} in {', '.join(s.stratum)}" for s, g in adverse[room:]]:
         yield Finding("adverse", f"{lead}, the gap is also adverse for {some_of(rest)}.")
 
@@ -67,16 +80,17 @@ def _change(table: AuditTable, strata: Strata, group: GroupResult) -> str:
     assert group.adjusted is not None
     reference = table.group(*table.reference or ())
     change = _CHANGES[str(group.adjusted.change)]
-    before, after = group.impact_ratio.value or 0, group.adjusted.impact_ratio.value or 0
+    first, second = group.ratio(table.focus), group.adjusted.ratio(table.focus)
+    before, after = first.value or 0, second.value or 0
     if group.adjusted.change == "removed" and (after - 1) / (before - 1) > _SHARE_LEFT:
         change = "removes much of the gap"
     text = (
         f"adjusting for {strata.name} {change} "
         f"between {group.name} and {reference.name}: the raw ratio of "
-        f"{value_of(group.impact_ratio, 'ratio')} becomes "
-        f"{with_interval(group.adjusted.impact_ratio, 'ratio')}."
+        f"{value_of(first, 'ratio')} becomes "
+        f"{with_interval(second, 'ratio')}."
     )
-    if (raw := group.impact_ratio.value) and raw > 1:
-        inverse = figure(1 / raw, "ratio")
+    if table.focus == "favorable" and before > 1:
+        inverse = figure(1 / before, "ratio")
         text += f" Seen from the other side, the raw ratio for {reference.name} is {inverse}."
     return text

@@ -1,7 +1,10 @@
 """Words that the findings share."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
+from evenhand.fairness.records import GroupResult, StratumGroup
+from evenhand.fairness.verdicts import Focus
 from evenhand.report.formatting import figure
 
 MOST_TOLD_APART = 3
@@ -24,3 +27,48 @@ def share(selected: int, n: int) -> str:
 
 def line_name(ratio_band: tuple[float, float]) -> str:
     return "four-fifths" if ratio_band[0] == 0.8 else f"{ratio_band[0]:g}"
+
+
+@dataclass(frozen=True)
+class Line:
+    """The limit that a ratio is held to, and the words for it, for either focus."""
+
+    focus: Focus
+    band: tuple[float, float]
+
+    def _either(self, favorable: str, unfavorable: str) -> str:
+        return favorable if self.focus == "favorable" else unfavorable
+
+    @property
+    def limit(self) -> float:
+        return self.band[self.focus == "unfavorable"]
+
+    @property
+    def name(self) -> str:
+        return self._either(line_name(self.band), f"{self.limit:g}")
+
+    @property
+    def beyond(self) -> str:
+        return f"{self._either('under', 'over')} {self.name}"
+
+    @property
+    def inside(self) -> str:
+        return f"at or {self._either('above', 'under')} {self.name}"
+
+    @property
+    def multiple(self) -> str:
+        return self._either(f"at least {self.name} of", f"at most {self.name} times")
+
+    @property
+    def rate(self) -> str:
+        return self._either("rate", "rate of the unfavorable result")
+
+    def is_beyond(self, ratio: float) -> bool:
+        return ratio < self.limit if self.focus == "favorable" else ratio > self.limit
+
+    def share(self, group: GroupResult | StratumGroup) -> str:
+        return share_in_focus(group, self.focus)
+
+
+def share_in_focus(group: GroupResult | StratumGroup, focus: Focus) -> str:
+    return share(group.selected if focus == "favorable" else group.n - group.selected, group.n)

@@ -29,10 +29,10 @@ def overview(result: AuditResult, table: AuditTable, *, supported_only: bool = F
 
 
 def blocks(result: AuditResult, table: AuditTable) -> Iterator[Block]:
-    if len(table.groups) < 2:
+    if len(table.present) < 2:
         return
     # Which columns are lacking is the same for every table, so it is said once.
-    first = next(each for each in result.tables if len(each.groups) > 1)
+    first = next(each for each in result.tables if len(each.present) > 1)
     yield overview(result, table, supported_only=table is not first)
     if table.conflict:
         yield conflict(table, table.conflict)
@@ -125,7 +125,7 @@ def _scores(table: AuditTable) -> Table:
         (
             g.name,
             s.mean,
-            None if g.verdict == "reference" else s.standardized_gap,
+            None if g.group == table.reference else s.standardized_gap,
             s.welch_p_value,
             s.auc,
         )
@@ -138,5 +138,6 @@ def _scores(table: AuditTable) -> Table:
         columns[:end],
         tuple(row[:end] for row in rows),
         "The standardized gap is the distance from the reference's mean, in standard deviations."
-        + " AUC is how often someone with the good outcome outranks someone without." * with_auc,
+        + " AUC is how often someone with the good outcome outranks someone without." * with_auc
+        + " The intervals and tests in this table do not allow for clusters." * bool(table.cluster),
     )

@@ -1,5 +1,6 @@
 """How the figures of an audit were made, and what they cannot show."""
 
+from evenhand.fairness.findings.phrases import Line
 from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Bullets, Facts
 
@@ -17,7 +18,8 @@ _STATISTICS = {
     ),
     "p-values": (
         "How often chance alone would give a gap this large: Fisher's exact test, two-sided, "
-        "multiplied by the number of pairs of groups in the table (Bonferroni)."
+        "multiplied by the number of pairs of groups in the table, leaving out pairs too small "
+        "ever to be significant (Bonferroni, with Tarone's refinement)."
     ),
     "Other definitions": (
         "Adverse when the gap lies outside its band and is significant; clear when its whole "
@@ -28,8 +30,6 @@ _LIMITS = (
     SIGNAL,
     "A gap does not show its cause. Groups may differ in qualifications or in what they applied "
     "for, and equal rates do not show that each person was treated fairly.",
-    "Each person is assumed to be a separate case. Repeat applicants, or people competing for a "
-    "fixed number of places, can make the intervals too narrow or too wide.",
     "People whose group is unknown are counted but never compared, and no group is inferred "
     "for them.",
     "Each table is corrected for its own comparisons, not for the other tables.",
@@ -39,7 +39,8 @@ _LIMITS = (
 
 
 def terms(result: AuditResult) -> Facts:
-    low, high = result.ratio_band
+    line = Line(result.tables[0].focus, result.ratio_band)
+    ratio = "impact ratio" if line.focus == "favorable" else "denial ratio"
     adjusted = any(table.strata for table in result.tables)
     reference = (
         f"The group you named. Otherwise the one with the best {'adjusted ' * adjusted}rate, among "
@@ -49,16 +50,25 @@ def terms(result: AuditResult) -> Facts:
         "Impact ratio": "A group's rate divided by the reference group's. 1 means equal.",
         "Reference": "The category with the highest rate." if result.ll144 else reference,
         "Adverse": (
-            f"The ratio is under {low:g} and the corrected p-value is under 0.05. Against a named "
-            f"reference, so is a significant ratio over {high:g}: a gap the other way."
+            f"The {ratio} is {line.beyond} and the corrected p-value is under 0.05. A named "
+            "reference that is as far behind another group is itself marked adverse."
         ),
-        "Clear": f"The whole 95% interval of the ratio is at or above {low:g}.",
+        "Clear": f"The whole 95% interval of the {ratio} is {line.inside}.",
         **_STATISTICS,
     }
     if adjusted:
         explained["Adjusted ratio"] = (
             "The Mantel-Haenszel rate ratio, which compares only people in the same stratum, such "
-            "as the same job. The verdict follows it."
+            "as the same job. The verdict follows it. Its test is exact where pools are small."
+        )
+    if cluster := result.tables[0].cluster:
+        explained["Clusters"] = (
+            f"Rows that share one {cluster} may be alike. Each interval and test counts them as "
+            "the number of separate cases that they are worth, by a cluster-robust variance."
+        )
+    if result.rule.top:
+        explained["Expected"] = (
+            "The selections that a group would have if everyone competing had the same chance."
         )
     if result.stages:
         explained["Steps"] = "The p-values of a step are also multiplied by the number of steps."
@@ -72,6 +82,11 @@ def terms(result: AuditResult) -> Facts:
 
 def limits(result: AuditResult) -> Bullets:
     extra = []
+    if not result.tables[0].cluster:
+        extra.append(
+            "Each person is assumed to be a separate case. Repeat applicants, or people competing "
+            "for a fixed number of places, can make the intervals too narrow or too wide."
+        )
     if any(table.strata for table in result.tables):
         extra.append(
             "Adjusting is only as fair as its factors. If people were steered into jobs, or a "

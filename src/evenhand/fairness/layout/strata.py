@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.fairness.layout.groups import largest
+from evenhand.fairness.layout.groups import count_in_focus, largest, rate_in_focus, ratio_title
 from evenhand.fairness.records import AuditTable, Strata
 from evenhand.report.document import Block, Cell, Column, Table
 from evenhand.report.formatting import people
@@ -39,11 +39,12 @@ def _tests(table: AuditTable, strata: Strata) -> Table:
                 a.breslow_day.p_value if a.breslow_day else None,
             )
             for g in largest(table, len(table.groups))
-            if (a := g.adjusted) and g.verdict != "reference"
+            if (a := g.adjusted) and g.group != table.reference
         ),
         "People are compared only in strata that also hold the reference, and "
         f"{people(strata.nobody_to_compare)} were in strata with no other group at all. A small "
-        "Breslow-Day p means that the gap differs between strata.",
+        "Breslow-Day p means that the gap differs between strata. Where pools are small, the "
+        "Mantel-Haenszel p is exact.",
     )
 
 
@@ -58,7 +59,7 @@ def one_by_one(table: AuditTable, strata: Strata) -> Table:
         if len(rows) < _ROWS_OF_STRATA:
             whole += 1
         elif any(group.verdict == "adverse" for group in groups):
-            groups = [group for group in groups if group.verdict in ("adverse", "reference")]
+            groups = [g for g in groups if g.verdict in ("adverse", "reference") or g.favored]
         else:
             continue
         rows += [
@@ -66,9 +67,9 @@ def one_by_one(table: AuditTable, strata: Strata) -> Table:
                 ", ".join(stratum.stratum),
                 ", ".join(g.group),
                 g.n,
-                g.selected,
-                g.selection_rate,
-                None if g.verdict == "reference" else g.impact_ratio,
+                count_in_focus(g, table.focus),
+                rate_in_focus(g.selection_rate, table.focus),
+                None if g.group == stratum.reference else g.ratio(table.focus),
                 g.verdict,
             )
             for g in groups
@@ -76,8 +77,12 @@ def one_by_one(table: AuditTable, strata: Strata) -> Table:
     note = (
         "The strata disagree, so each has its own reference, and verdicts that allow for them all."
         if strata.disagree
-        else "The strata show no sign of disagreeing, so only the combined figure gets a verdict."
+        else "The strata show no sign of disagreeing, so the combined figure is the finding, and "
+        "a stratum is marked adverse only if that is too."
     )
+    unjudged = (g for s in strata.listed for g in s.groups if g.verdict == "not_assessable")
+    if reasons := dict.fromkeys(g.reason for g in unjudged if g.reason):
+        note += f" Not assessable means that {', or that '.join(reasons)}."
     if whole < strata.count:
         note += f" Shown in full: {whole:,} of {strata.count:,}. Use --where to audit any one."
     return Table(
@@ -86,9 +91,9 @@ def one_by_one(table: AuditTable, strata: Strata) -> Table:
             Column(strata.name),
             Column("Group"),
             Column("People", "count"),
-            Column("Selected", "count"),
+            Column("Selected" if table.focus == "favorable" else "Unfavorable", "count"),
             Column("Rate", "percent"),
-            Column("Impact ratio", "ratio"),
+            Column(ratio_title(table.focus), "ratio"),
             Column("Verdict", "verdict"),
         ),
         tuple(rows),
