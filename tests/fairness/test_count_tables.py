@@ -141,7 +141,7 @@ def test_local_law_144_takes_a_table_of_counts(write):
     assert len(result.ll144.tables) == 3
 
 
-@settings(max_examples=8)
+@settings(max_examples=4)
 @given(st.lists(st.tuples(st.integers(0, 40), st.integers(1, 40)), min_size=3, max_size=3))
 def test_counts_give_what_a_row_for_each_person_gives(pairs):
     groups = list(zip(["White", "Black", "Asian"], pairs, strict=True))

@@ -31,6 +31,22 @@ def test_layoffs_lead_with_the_denial_ratio(audit_counts, focus):
     assert "(15.0% against 2.0%)" in headline
 
 
+@pytest.mark.parametrize(
+    "groups", [{"A": (30, 100), "B": (60, 100)}, {"A": (340, 400), "B": (588, 600)}]
+)
+def test_the_headline_is_the_same_whichever_side_is_the_reference(audit_counts, groups):
+    assert audit_counts(groups, reference={"g": "A"}).headline == audit_counts(groups).headline
+
+
+def test_an_empty_intersection_is_no_comparison():
+    frame = pd.DataFrame([("F", "x"), ("M", "x"), ("M", "y")], columns=["sex", "g"])
+    result = evenhand.audit(
+        frame.assign(n=4000, x=2000), group=["sex", "g"], total="n", selected="x"
+    )
+    assert not result.fails("inconclusive")
+    assert result.headline == "No adverse gap in selection rates shows in 4 comparisons."
+
+
 def test_denials_are_told_when_the_reference_has_none(audit_counts):
     assert "more often than" in audit_counts({"A": (360, 400), "B": (600, 600)}).headline
 

@@ -1,9 +1,7 @@
-import numpy as np
 import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.stats.dependence import design_effect
 
 
 def scan(cells, **settings):
@@ -42,9 +40,11 @@ def test_the_scan_judges_the_unfavorable_result_when_asked():
     assert (found.verdict, found.judged_ratio.value) == ("adverse", pytest.approx(7.5))
 
 
-def test_rows_repeated_five_times_have_a_design_effect_of_five():
-    rng = np.random.default_rng(0)
-    selected, members = rng.random((2, 200)) < 0.4
-    ones = np.ones(200, np.int64)
-    effect = design_effect(5 * ones, selected, members, 0 * ones, np.arange(200), ones)
-    assert effect == pytest.approx(5)
+def test_repeated_rows_make_no_subgroup_when_they_are_clustered():
+    """By person, 20 of 50 against 25 of 50, which is well within chance."""
+    people = [(s, int(at < x)) for s, x in (("X", 20), ("Y", 25)) for at in range(50)]
+    rows = [(who, "MF"[who % 2], *person) for who, person in enumerate(people)] * 20
+    frame = pd.DataFrame(rows, columns=["who", "sex", "school", "hired"])
+    roles = {"group": "sex", "decision": "hired", "favorable": 1, "scan": "school"}
+    assert evenhand.audit(frame, **roles).subgroups
+    assert evenhand.audit(frame, cluster="who", **roles).subgroups == ()

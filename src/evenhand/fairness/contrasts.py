@@ -5,10 +5,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.fairness.adjustment import pooled_p_values
 from evenhand.fairness.cube import Cube
+from evenhand.fairness.estimates import estimates, usable
 from evenhand.fairness.tally import Grouping
-from evenhand.stats.dependence import design_effect, widened
-from evenhand.stats.intervals import Bounds, rate_ratio
+from evenhand.fairness.verdicts import Focus
+from evenhand.results import Estimate
+from evenhand.stats import clustered
+from evenhand.stats.intervals import rate_ratio
+from evenhand.stats.significance import fisher
 from evenhand.stats.stratified import Tables, pooled_ratio
 
 Cells = NDArray[np.bool_]
@@ -20,6 +25,7 @@ class Contrast:
 
     tables: Tables
     effect: float
+    """NaN where the clusters are too few for any test."""
 
     @classmethod
     def of(cls, cube: Cube, strata: Grouping | None, own: Cells, others: Cells) -> "Contrast":
@@ -31,23 +37,38 @@ class Contrast:
             for chosen in (members & selected, members, ~members & selected, ~members)
         )
         tables = Tables(np.zeros(len(x1), np.intp), 1, x1, n1, x2, n2).only((n1 > 0) & (n2 > 0))
-        if cube.clusters is None:
+        if cube.clusters is None or not len(tables.n1):
             return cls(tables, 1.0)
-        clusters, copies = cube.clusters.codes[cells], cube.clusters.copies
-        return cls(tables, design_effect(people, selected, members, codes, clusters, copies))
+        cluster, n = cube.clusters.codes[cells], people.astype(np.float64)
+        copies = cube.clusters.copies[cluster].astype(np.float64)
+        effect = clustered.gap_effect(
+            clustered.Cells(cluster, copies, codes, n * selected, n), members
+        )
+        return cls(replace(tables, effect=usable(np.array([effect]))), effect)
 
-    @property
-    def unfavorable(self) -> "Contrast":
+    def counting(self, focus: Focus) -> "Contrast":
         t = self.tables
+        if focus == "favorable":
+            return self
         return replace(self, tables=replace(t, x1=t.n1 - t.x1, x2=t.n2 - t.x2))
 
     @property
-    def reversed(self) -> "Contrast":
+    def _is_plain(self) -> bool:
+        return len(self.tables.n1) == 1 and self.effect == 1
+
+    def ratio(self, reason: str) -> Estimate:
         t = self.tables
-        return replace(self, tables=replace(t, x1=t.x2, n1=t.n2, x2=t.x1, n2=t.n1))
+        if not len(t.n1):
+            return Estimate.undefined("there is nobody to compare")
+        bounds = rate_ratio(t.x1, t.n1, t.x2, t.n2) if self._is_plain else pooled_ratio(t)
+        return estimates(bounds, reason, np.array([self.effect]))[0]
 
     @property
-    def ratio(self) -> Bounds:
+    def p_if_behind(self) -> float:
+        """The two-sided p-value if the first side has the lower rate and can be tested; else 1."""
         t = self.tables
-        bounds = rate_ratio(t.x1, t.n1, t.x2, t.n2) if len(t.n1) == 1 else pooled_ratio(t)
-        return bounds if self.effect == 1 else widened(bounds, self.effect)
+        if np.isnan(self.effect) or ((t.x1 * t.n2 - t.x2 * t.n1) / (t.n1 + t.n2)).sum() >= 0:
+            return 1.0
+        if self._is_plain:
+            return fisher(*(int(counts[0]) for counts in (t.x1, t.n1, t.x2, t.n2))).p_value
+        return float(pooled_p_values(t, np.array([self.effect]))[0][0])

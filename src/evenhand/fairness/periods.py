@@ -9,13 +9,11 @@ from evenhand.errors import DataError, quoted
 from evenhand.fairness.assessment import Assessor
 from evenhand.fairness.contrasts import Contrast
 from evenhand.fairness.cube import Cube
-from evenhand.fairness.estimates import estimates
 from evenhand.fairness.parts import Period, Trend
 from evenhand.fairness.records import AuditTable
 from evenhand.fairness.second_look import with_larger_reference
 from evenhand.fairness.tally import Grouping, groupings_of, tally
 from evenhand.fairness.verdicts import is_significant
-from evenhand.results import Estimate
 from evenhand.stats.intervals import Floats
 from evenhand.stats.significance import bonferroni
 from evenhand.stats.stratified import Tables
@@ -86,7 +84,7 @@ def _contrasts(
     for group in sorted(others, key=lambda group: -group.n)[:MOST_TRENDS]:
         own = grouping.codes == names.index(group.group)
         each = [Contrast.of(cube, strata, own & cells, reference & cells) for cells in during]
-        yield group.group, [c.unfavorable if table.focus == "unfavorable" else c for c in each]
+        yield group.group, [contrast.counting(table.focus) for contrast in each]
 
 
 def _trend(
@@ -101,8 +99,9 @@ def _trend(
     counts = (np.concatenate([getattr(t, name) for t in each]) for name in ("x1", "n1", "x2", "n2"))
     effects = np.array([contrast.effect for contrast in contrasts])
     change = change_in_ratio(Tables(owner, len(each), *counts), times, effects)
+    ratios = tuple(c.ratio("nobody of the reference had that result") for c in contrasts)
     untested = Trend(
-        table.columns, group, table.reference or (), tuple(map(_ratio, contrasts)),
+        table.columns, group, table.reference or (), ratios,
         None, None, None, "not_assessable",
     )  # fmt: skip
     if change is None:
@@ -116,9 +115,3 @@ def _trend(
     if p_differences is not None and p_differences < p_trend and len(each) > 2:
         return replace(tested, change="uneven")
     return replace(tested, change="rising" if change.direction > 0 else "falling")
-
-
-def _ratio(contrast: Contrast) -> Estimate:
-    if not len(contrast.tables.n1):
-        return Estimate.undefined("the period has nobody to compare")
-    return estimates(contrast.ratio, "nobody of the reference had that result")[0]

@@ -1,5 +1,6 @@
 """The scan: which combinations of the named columns describe the people treated worst."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations_with_replacement
@@ -7,19 +8,18 @@ from itertools import combinations_with_replacement
 import numpy as np
 
 from evenhand.errors import SpecError, quoted
+from evenhand.fairness.clusters import Clustering
 from evenhand.fairness.contrasts import Cells, Contrast
 from evenhand.fairness.cube import Census, Cube
-from evenhand.fairness.estimates import estimates
 from evenhand.fairness.parts import Scan, Subgroup
+from evenhand.fairness.shares import Shares
 from evenhand.fairness.strata import strata_of
 from evenhand.fairness.tally import Grouping
-from evenhand.fairness.verdicts import RatioBand, exactly, is_significant
+from evenhand.fairness.verdicts import RatioBand, is_significant
 from evenhand.spec import Spec
-from evenhand.stats.dependence import weakened
-from evenhand.stats.intervals import wilson
+from evenhand.stats.intervals import as_floats
 from evenhand.stats.search import Axis, searched, worst_off
-from evenhand.stats.significance import bonferroni, fisher
-from evenhand.stats.stratified import mantel_haenszel
+from evenhand.stats.significance import bonferroni
 from evenhand.tables.bands import Banding
 from evenhand.tables.cuts import scan_banding
 from evenhand.tables.labels import UNKNOWN
@@ -100,21 +100,13 @@ def _peel(
         if find is None:
             return
         members = find.members(axes)
-        p_adjusted = bonferroni(_p_value(Contrast.of(cube, strata, members, ~members)), find.tests)
+        p_adjusted = bonferroni(
+            Contrast.of(cube, strata, members, ~members).p_if_behind, find.tests
+        )
         if not is_significant(p_adjusted):
             return
         yield find.conditions, members, find.tests, p_adjusted
         cube = replace(cube, people=cube.people * ~members)
-
-
-def _p_value(contrast: Contrast) -> float:
-    t = contrast.tables
-    if ((t.x1 * t.n2 - t.x2 * t.n1) / (t.n1 + t.n2)).sum() >= 0:
-        return 1.0
-    if len(t.n1) > 1:
-        return weakened(float(mantel_haenszel(t).p_value[0]), contrast.effect)
-    exact = fisher(*(int(counts[0]) for counts in (t.x1, t.n1, t.x2, t.n2)))
-    return weakened(exact.p_value, contrast.effect)
 
 
 def _subgroup(
@@ -129,20 +121,19 @@ def _subgroup(
     raw, judged = (Contrast.of(cube, within, members, ~members) for within in (None, strata))
     t = raw.tables
     x1, n1, x2, n2 = (int(counts[0]) for counts in (t.x1, t.n1, t.x2, t.n2))
-    rates = wilson(np.array([x1, x2]) / raw.effect, np.array([n1, n2]) / raw.effect)
-    own, others = estimates(rates, "it is empty")
-    (ratio,) = estimates(raw.ratio, "nobody else was selected")
-    p_value = _p_value(judged)
+    sides = Clustering.of(
+        cube.clusters, (~members).astype(np.intp), cube.people * cube.selected, cube.people
+    )
+    own, others = Shares(*as_floats([x1, x2], [n1, n2]), sides).rates("it is empty")
+    ratio = raw.ratio("nobody else was selected")
+    p_value = judged.p_if_behind
     p_adjusted = max(p_when_found, bonferroni(p_value, tests))
 
-    band, shown = RatioBand.of(spec.ratio_band, named=False), judged
-    if spec.focus == "unfavorable":
-        # Seen from the other side, a high unfavorable rate is a low ratio like any other.
-        band, shown = RatioBand(1 / exactly(spec.ratio_band[1]), None), judged.unfavorable
-        judged = shown.reversed
-    (bounds,) = estimates(judged.ratio, "nobody had that result")
-    verdict = band.judge(bounds.value, bounds, p_adjusted)
+    bounds = judged.counting(spec.focus).ratio("nobody else had that result")
+    band = RatioBand.of(spec.ratio_band, named=False, focus=spec.focus)
+    # The subgroup is behind, so a ratio with no value is of its denials to none at all.
+    verdict = band.judge(math.inf if bounds.value is None else bounds.value, bounds, p_adjusted)
     found = Subgroup(where, n1, x1, own, n2, x2, others, ratio, p_value, p_adjusted, verdict)
     if strata is None and spec.focus == "favorable":
         return found
-    return replace(found, judged_ratio=estimates(shown.ratio, "nobody else had that result")[0])
+    return replace(found, judged_ratio=bounds)

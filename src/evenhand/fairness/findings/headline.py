@@ -3,10 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
-from evenhand.fairness.findings.groups import large_denial_gaps
-from evenhand.fairness.findings.like_for_like import adverse_in_strata
+from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_gaps
+from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
 from evenhand.fairness.result import AuditResult
+from evenhand.fairness.verdicts import is_significant
 from evenhand.report.formatting import counted, figure
 from evenhand.tables.spellings import standard_name
 
@@ -59,6 +60,12 @@ class _Gap:
             return self.adjusted
         base = self.other.rate(self.unfavorable)
         return self.own.rate(self.unfavorable) / base if base else None
+
+    @property
+    def from_the_other_side(self) -> "_Gap":
+        """A named reference can be the side that is behind."""
+        inverse = 0.0 if self.adjusted is None else 1 / self.adjusted if self.adjusted else None
+        return replace(self, own=self.other, other=self.own, adjusted=inverse)
 
 
 def headline(result: AuditResult) -> str:
@@ -157,29 +164,37 @@ def _worst_first(gap: _Gap) -> tuple[int, float]:
 
 
 def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
-    gaps = [
-        _against_reference(place, table, group, table.focus == "unfavorable")
-        for place, table in tables
-        for group in table.groups
-        if group.verdict == "adverse"
-    ]
+    gaps = []
+    for place, table in tables:
+        for group in table.groups:
+            if group.favored or (group.verdict == "adverse" and group.group != table.reference):
+                gap = _against_reference(place, table, group, table.focus == "unfavorable")
+                gaps.append(gap.from_the_other_side if group.favored else gap)
     return sorted(gaps, key=_worst_first)
 
 
 def _denials(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
-    gaps = [
-        replace(_against_reference(place, table, group, bad=True), is_adverse=False)
-        for place, table in tables
-        for group in large_denial_gaps(table)
-    ]
-    return sorted(gaps, key=_worst_first)
+    gaps = []
+    for place, table in tables:
+        gaps += [_against_reference(place, table, g, bad=True) for g in large_denial_gaps(table)]
+        gaps += [
+            _against_reference(place, table, group, bad=True).from_the_other_side
+            for group in table.groups
+            if table.reference_named and _is_denied_far_less(group)
+        ]
+    return sorted((replace(gap, is_adverse=False) for gap in gaps), key=_worst_first)
+
+
+def _is_denied_far_less(group: GroupResult) -> bool:
+    ratio, p_adjusted = group.judged.denial_ratio.value, group.judged.p_adjusted
+    return ratio is not None and ratio * LARGE_DENIAL_RATIO <= 1 and is_significant(p_adjusted)
 
 
 def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[_Gap]:
     for place, table in tables:
         for stratum, group in adverse_in_strata(table):
             assert table.strata is not None
-            reference = next(g for g in stratum.groups if g.group == stratum.reference)
+            reference = ahead_of(stratum, group)
             pairs = zip(table.strata.columns, stratum.stratum, strict=True)
             where = "where " + " and ".join(f"{column} is {label}" for column, label in pairs)
             own, other = _Side.of(table, group), _Side.of(table, reference)

@@ -115,7 +115,7 @@ def _of_steps(result: AuditResult) -> Iterator[Finding]:
         step.name
         for step in quiet
         if step.n
-        and all(g.verdict in ("clear", "reference") for t in step.tables for g in t.groups)
+        and all(g.verdict in ("clear", "reference") for t in step.tables for g in t.present)
     ]
     if settled:
         yield Finding("clear", f"Every group is clear at these steps: {some_of(settled)}.")

@@ -81,13 +81,12 @@ def _concern(group: GroupResult) -> tuple[int, bool, float]:
 
 
 def _worst_of(table: AuditTable) -> tuple[Cell, ...]:
-    group = min(table.groups, key=_concern)
-    ratio = "denial_ratio" if table.focus == "unfavorable" else "impact_ratio"
+    group = min(table.present, key=_concern)
     if group.verdict != "adverse" and (within := adverse_in_strata(table)):
         stratum, member = within[0]
         name = f"{', '.join(member.group)} in {', '.join(stratum.stratum)}"
-        return name, member.n, getattr(member, ratio, None), member.verdict
-    return group.name, group.n, getattr(group.judged, ratio), group.verdict
+        return name, member.n, member.ratio(table.focus), member.verdict
+    return group.name, group.n, group.judged.ratio(table.focus), group.verdict
 
 
 def funnel_charts(result: AuditResult) -> Iterator[Lines]:
