@@ -63,3 +63,12 @@ def test_clusters_that_hold_both_groups_sharpen_the_gap(public_data):
 @pytest.mark.parametrize("scenario", ["10 clusters of 40", "three groups of 100 and twelve of 4 to 9"])
 def test_fair_employers_are_seldom_accused(scenario):
     assert runpy.run_path(str(SIMULATION))["share_accused"](scenario, 60) <= 0.05
+
+
+def test_calibration_allows_for_clusters(people):
+    scored = people.assign(s=people.who % 4)
+    roles = {"group": "g", "score": "s", "cutoff": 2, "outcome": "o", "good_outcome": 1}
+    single = evenhand.audit(scored, **roles)
+    tripled = evenhand.audit(pd.concat([scored] * 3), **roles, cluster="who")
+    one, other = (r.tables[0].definition("calibration").gaps[0].estimate for r in (single, tripled))
+    assert other.high - other.low == pytest.approx(one.high - one.low, rel=0.05)

@@ -186,7 +186,7 @@ def test_a_tiny_reference_does_not_hide_a_gap_between_large_groups(tmp_path):
     (again,) = result.with_larger_reference
     assert again.group("Black or African American").impact_ratio.value == pytest.approx(2 / 3)
     assert result.fails("adverse")
-    assert result.headline.startswith("An adverse gap")
+    assert "an adverse gap" in result.headline
     assert "Black or African American is 40.0%" in result.findings[0].text
     assert any("Nobody counts as Hispanic" in finding.text for finding in result.findings)
     result.save(tmp_path / "r.json")

@@ -144,3 +144,10 @@ def test_declined_and_blank_are_counted_apart():
     rows = [("F", 5, 10), ("M", 5, 10), ("Declined", 1, 4), ("declined", 1, 2), (None, 1, 3)]
     table = audit_rows(rows, columns=("g",)).tables[0]
     assert (table.unknown, table.unknown_answers) == (9, {"Declined": 6, "(blank)": 3})
+
+
+def test_the_top_ten_lieutenants_in_ricci(public_data):
+    roles = {"group": "Race", "score": "Combine", "where": "Position=Lieutenant"}
+    result = evenhand.audit(public_data / "ricci" / "Ricci.csv", **roles, top=10)
+    assert result.tables[0].group("B").expected == pytest.approx(2.468, abs=5e-4)
+    assert "B 0 against 2.5" in texts(result)
