@@ -60,7 +60,9 @@ def test_clusters_that_hold_both_groups_sharpen_the_gap(public_data):
     assert (gap.high - gap.low) / 2 / 1.96 == pytest.approx(0.006195, rel=0.02)
 
 
-@pytest.mark.parametrize("scenario", ["10 clusters of 40", "three groups of 100 and twelve of 4 to 9"])
+@pytest.mark.parametrize(
+    "scenario", ["10 clusters of 40", "three groups of 100 and twelve of 4 to 9"]
+)
 def test_fair_employers_are_seldom_accused(scenario):
     assert runpy.run_path(str(SIMULATION))["share_accused"](scenario, 60) <= 0.05
 
