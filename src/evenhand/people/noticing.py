@@ -96,6 +96,9 @@ def repeated_id(table: Table, spec: Spec) -> tuple[str, Repeats] | None:
     groups = [group for group in spec.group[:1] if group in table.columns]
     others = [table.column(name) for name in (spec.decision, spec.score, *groups) if name]
     for column in ids[:_MOST_IDS]:
+        # Most files have no repeats, and the id alone is much quicker to group.
+        if not repeats_of(table, [column], [], SAMPLE_ROWS).repeated:
+            continue
         seen = repeats_of(table, [column], others, SAMPLE_ROWS)
         # Rows that share a bare `id` but not their group are different people.
         is_shared = clues.is_vague_id(column) and any(

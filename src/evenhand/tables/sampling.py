@@ -60,7 +60,7 @@ def repeats_of(table: Table, ids: Sequence[str], others: Sequence[str], rows: in
     def first_rows(part: Part) -> str:
         scan = part.scan(counted.kept)
         values = [
-            f"lower(trim({scan.field(column).raw})) AS {name}"
+            f"nullif(lower(trim({scan.field(column).text})), '') AS {name}"
             for column, name in zip([*ids, *others], keys + rest, strict=True)
         ]
         return (
