@@ -126,3 +126,18 @@ def test_tables_of_counts_are_noticed():
 )
 def test_clean_public_files_get_no_caution(public_data, name, decision, favorable):
     assert cautions(public_data / name, decision=decision, favorable=favorable) == ()
+
+
+@pytest.mark.parametrize(
+    ("kept", "said"),
+    [
+        ({"where": "round>=2"}, 0),
+        ({"where": "status!=Rejected"}, 0),
+        ({"date": "day", "since": "2026-02-01"}, 0),
+        ({"where": "round<3"}, 1),
+        ({"date": "day", "since": "2026-01-01"}, 1),
+    ],
+)
+def test_only_the_rows_that_are_kept_count(kept, said):
+    data = twice("id") | {"round": [1, 2, 2], "day": ["2026-01-05", "2026-02-05", "2026-02-06"]}
+    assert len(cautions(data, **HIRING, **kept)) == said

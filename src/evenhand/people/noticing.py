@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 from evenhand.errors import listing, quoted
-from evenhand.people import clues
+from evenhand.people import clues, days, filters
+from evenhand.people.people import People
 from evenhand.spec import Spec
 from evenhand.tables.labels import Cleaner, label_key, tidy
-from evenhand.tables.roles import apply_where
 from evenhand.tables.sampling import Repeats, Values, combinations, distinct_columns, repeats_of
 from evenhand.tables.table import Table
 
@@ -36,9 +36,10 @@ class Undecided:
 def notice(table: Table, spec: Spec) -> tuple[str, ...]:
     """Cautions to put before any verdict: what was seen, why it matters, and the flags to add."""
     found = tuple(_cautions(table, spec))
-    if found and spec.where:
+    if found and (spec.where or spec.since or spec.until):
         # Filtering costs a pass over the rows, so it waits until there is something to rule out.
-        return tuple(_cautions(apply_where(table, spec)[0], spec))
+        kept = days.within_range(days.with_days(filters.apply_where(People(table, spec))))
+        return tuple(_cautions(kept.table, spec))
     return found
 
 
