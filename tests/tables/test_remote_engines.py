@@ -24,6 +24,18 @@ AUDITS = {
     "median": {"score": "score", "group": "sex", "outcome": "hired", "good_outcome": "true"},
     "text": {"score": "written.score", "cutoff": 50, "group": "sex", "where": {"job": ODD}},
     "counts": {**DECISION, "group": "grade", "count": "n", "scan": ["sex", "age"]},
+    "people": {
+        **DECISION,
+        "group": ["sex", "born:40"],
+        "one_per": "person",
+        "repeats": "last",
+        "date": "when",
+        "since": "2026-01-15",
+        "period": "quarter",
+        "undecided": "grade=2.5",
+        "where": "score>=30",
+    },
+    "pools": {"score": "score", "group": "sex", "top": 40, "by": "age:each", "cluster": "person"},
 }
 
 
@@ -44,6 +56,14 @@ def file(tmp_path_factory):
         }
     )
     frame.loc[:3, "job"] = ODD
+    person = rng.integers(0, 2000, size)
+    when = pd.Timestamp("2026-01-01") + pd.to_timedelta(rng.permutation(size), unit="h")
+    born = pd.Timestamp("1960-01-01") + pd.to_timedelta(person * 7, unit="D")
+    frame = frame.assign(
+        person=[f"P{number}" if number % 50 else "" for number in person],
+        when=when.strftime("%m/%d/%Y %I:%M %p"),
+        born=born.date,
+    )
     path = tmp_path_factory.mktemp("remote") / "applicants.parquet"
     frame.to_parquet(path)
     return path

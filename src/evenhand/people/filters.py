@@ -32,8 +32,8 @@ def condition(table: Table, typed: str) -> tuple[str, str]:
 def apply_where(people: People) -> People:
     """Values given with `=` for one column are alternatives. Every other condition must hold."""
     wanted: dict[tuple[str, str], list[str]] = {}
-    for typed, values in people.spec.where.items():
-        wanted.setdefault(condition(people.table, typed), []).extend(values)
+    for typed, given in people.spec.where.items():
+        wanted.setdefault(condition(people.table, typed), []).extend(given)
     if not wanted:
         return people
 

@@ -1,5 +1,6 @@
 """From the rows of a table to its people: filters, dates, repeats and those with no decision."""
 
+import logging
 from collections.abc import Sequence
 
 from evenhand.errors import SpecError
@@ -7,6 +8,8 @@ from evenhand.people import ages, days, filters, repeats, undecided
 from evenhand.people.people import People
 from evenhand.spec import Spec
 from evenhand.tables.table import Table
+
+logger = logging.getLogger(__name__)
 
 
 def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
@@ -16,6 +19,7 @@ def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
     if spec.one_per:
         named = [*columns, *spec.one_per, *spec.undecided, *filter(None, [spec.date])]
         named += [filters.condition(table, typed)[0] for typed in spec.where]
+        logger.info("Finding each person's rows")
         people = people.using(table.stored(named))
     people = ages.with_birthdays(days.with_days(filters.apply_where(people)))
     # A history is dated by its start, so that no one's early stages are cut off.

@@ -17,8 +17,8 @@ def mark(people: People) -> People:
     """Add a column that is 1 for the undecided, and take their marks out of the result columns."""
     table, spec = people.table, people.spec
     typed: dict[str, list[str]] = {}
-    for name, values in spec.undecided.items():
-        typed.setdefault(table.column(name), []).extend(values)
+    for name, given in spec.undecided.items():
+        typed.setdefault(table.column(name), []).extend(given)
     if not typed:
         return people
 

@@ -7,14 +7,14 @@ import numpy as np
 
 from evenhand.tables.asides import BAD_WEIGHT, BLANK_WEIGHT, DATA
 from evenhand.tables.source import Field
-from evenhand.tables.sql import blank_as_null, double, is_number, literal, one_of
+from evenhand.tables.sql import blank_as_null, double, is_number, literal, matches
 from evenhand.tables.table import Bands, Grid, Key, LogSteps, Text
 
 MAX_WEIGHT = 10**12
 SUMMARY = ("low", "high", "mean", "mean_square")
 _MERGED_BY = {"low": "min", "high": "max"}
 _AROUND_ID = " \t\u00a0"
-_NO_ID = ("", "-", "N/A", "n/a", "NA", "NULL", "null", "None", "#N/A", "Unknown", "unknown")
+_NO_ID = "(?i)-?|#?n/?a|null|none|unknown"
 
 
 @dataclass(frozen=True)
@@ -41,16 +41,33 @@ def id_sql(scan: Scan, columns: Sequence[str]) -> str:
 
     Among 100 million ids, two get the same number in about one file in 2,000.
     """
-    texts = [f"trim({scan.text(column)}, {literal(_AROUND_ID)})" for column in columns]
-    blank = " OR ".join(f"coalesce({one_of(text, _NO_ID)}, TRUE)" for text in texts)
-    # People retype an id in another case, and spreadsheets drop its zeros. Salesforce's ids of
-    # 15 characters differ by case alone.
-    loose = [
-        f"CASE WHEN length({text}) = 15 AND NOT contains({text}, '@') THEN {text} "
-        f"ELSE ltrim(lower({text}), '0') END"
-        for text in texts
-    ]
-    return f"CASE WHEN NOT ({blank}) THEN CAST(hash({', '.join(loose)}) >> 1 AS BIGINT) END"
+    first, *others = (_id_number(scan.text(column)) for column in columns)
+    for other in others:
+        # Unlike a digest of the two, this is null when either is.
+        first = f"(({first} >> 2) - ({other} >> 1))"
+    return first
+
+
+def _id_number(text: str) -> str:
+    """People retype an id in another case, and spreadsheets drop its zeros."""
+    last = f"CASE WHEN length({text}) > 7 THEN 122 ELSE 57 END"
+    # Most ids start and end with a letter or a digit, and are spared the slow trimming.
+    is_plain = (
+        f"ascii({text}) BETWEEN 49 AND 122 AND length({text}) <> 15 "
+        f"AND ascii(right({text}, 1)) BETWEEN 48 AND {last}"
+    )
+    trimmed = f"trim({text}, {literal(_AROUND_ID)})"
+    loose = f"ltrim(lower({trimmed}), '0')"
+    return (
+        f"CASE WHEN {is_plain} THEN {_digest(f'lower({text})')} "
+        # Salesforce's ids of 15 characters can differ by case alone.
+        f"WHEN length({trimmed}) = 15 AND {matches(trimmed, '[0-9A-Za-z]+')} THEN {_digest(trimmed)} "
+        f"WHEN NOT {matches(trimmed, _NO_ID)} THEN {_digest(loose)} END"
+    )
+
+
+def _digest(*values: str) -> str:
+    return f"CAST(hash({', '.join(values)}) >> 1 AS BIGINT)"
 
 
 @dataclass(frozen=True)
@@ -108,7 +125,7 @@ def _with_patterns(parts: str, request: Request) -> str:
         f"{_MERGED_BY.get(name, 'sum')}({name}) AS {name}" for name in _measures(request)
     )
     cell = ", ".join(f"{key}, {key} IS NULL" for key in request.key_names)
-    own, alone = (f"CAST(hash({cell}, CAST({n} AS BIGINT)) >> 1 AS BIGINT)" for n in ("people", 1))
+    own, alone = (_digest(cell, f"CAST({n} AS BIGINT)") for n in ("people", 1))
     return (
         f"SELECT *, CASE WHEN unit IS NULL THEN {alone} "
         f"ELSE bit_xor({own}) OVER (PARTITION BY unit) END AS pattern, "

@@ -11,7 +11,7 @@ from evenhand.errors import DataError, SpecError, did_you_mean, listing, quoted
 from evenhand.spec import Spec
 from evenhand.tables.bands import Banding
 from evenhand.tables.labels import UNKNOWN, Cleaner, Labels, recodes_of, tidy
-from evenhand.tables.table import Factor, Key, Table, Text
+from evenhand.tables.table import Bands, Factor, Table, Text
 
 MAX_GROUPS = 1_000
 MAX_STAGES = 30
@@ -62,7 +62,7 @@ class Dimension:
         raise self.cleaner.never_occurs(typed, flag, self.labels.names)
 
 
-def dimension_key(table: Table, banding: Banding, spec: Spec) -> Key:
+def dimension_key(table: Table, banding: Banding, spec: Spec) -> Text | Bands:
     """Numbers are banded where they are counted, unless the spec must see them to recode them."""
     if banding.edges and not recodes_of(table, banding.column, spec):
         return banding.key

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Generic, Literal, Protocol, TypeVar
+from typing import Any, Generic, Literal, Protocol, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -59,7 +59,7 @@ class LogSteps:
 
 
 Key = Text | Bands | Grid | LogSteps
-Levels = tuple[str | int | None, ...]
+Levels = tuple[Any, ...]
 """One level for each of some keys."""
 
 # No column of a user's can start like this, since names are put on one line.
