@@ -1,0 +1,20 @@
+"""Write a CSV in which people apply several times, in no order. Arguments: PATH ROWS."""
+
+import sys
+
+import duckdb
+
+RACES = ["White", "Hispanic or Latino", "Black or African American", "Asian"]
+
+
+def main(path: str, rows: int) -> None:
+    duckdb.sql(
+        f"SELECT 'C-' || person AS id, ['Female', 'Male'][1 + (hash(person, 1) % 2)::INT] AS sex, "
+        f"{RACES}[1 + (hash(person, 2) % 4)::INT] AS race, "
+        "if(hash(row, 3) % 4 = 0, 'Hired', 'Rejected') AS result "
+        f"FROM (SELECT row, hash(row) % {max(rows * 2 // 5, 1)} AS person FROM range({rows}) t(row))"
+    ).write_csv(path)
+
+
+if __name__ == "__main__":
+    main(sys.argv[1], int(sys.argv[2]))
