@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
 
 import numpy as np
@@ -13,9 +14,10 @@ from evenhand.errors import DataError, quoted
 from evenhand.tables import choosing, queries
 from evenhand.tables.asides import BAD_WEIGHT, DATA, REASONS
 from evenhand.tables.engine import MAX_CELLS, Cube, Engine, Runner, ScanError, TooManyCellsError
+from evenhand.tables.files import path_sql
 from evenhand.tables.part import Part
 from evenhand.tables.source import IN_ORDER, Field, Kind
-from evenhand.tables.sql import is_number
+from evenhand.tables.sql import is_number, literal
 from evenhand.tables.steps import NewColumn, Step, keeping
 from evenhand.tables.table import (
     HIDDEN,
@@ -112,14 +114,16 @@ class SqlTable(Generic[AnyRunner]):
         if not isinstance(engine := self.engine, Engine):
             return self
         engine.spill()
-        relations = [self._store(part, engine.new_name(), columns) for part in self.parts]
+        relations = [self._store(part, engine.scratch_file(), columns) for part in self.parts]
         return self._then(
             lambda scan: replace(
                 scan, relation=relations[scan.part], row_kind="kind", condition="TRUE"
             )
         )
 
-    def _store(self, part: Part, name: str, columns: Sequence[str]) -> str:
+    def _store(self, part: Part, path: Path, columns: Sequence[str]) -> str:
+        """Parquet keeps a column of labels small and quick, and leaves the memory for grouping."""
+
         def in_order() -> bool:
             # Numbering the rows would leave the reading to one thread.
             return not self.steps and part.source.position == IN_ORDER
@@ -129,12 +133,14 @@ class SqlTable(Generic[AnyRunner]):
             fields = [scan.field(column).sql for column in columns]
             listed = ", ".join(dict.fromkeys([*fields, *["place"] * (not in_order())]))
             return (
-                f"CREATE OR REPLACE TEMP TABLE {name} AS SELECT CAST({scan.row_kind} AS TINYINT) "
-                f"AS kind, {listed} FROM {scan.relation} WHERE {scan.condition}"
+                f"COPY (SELECT CAST({scan.row_kind} AS TINYINT) AS kind, {listed} "
+                f"FROM {scan.relation} WHERE {scan.condition}) TO {literal(str(path))} "
+                "(FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false)"
             )
 
         part.rows(query)
-        return f"(SELECT rowid + 1 AS place, * FROM {name})" if in_order() else name
+        place = "file_row_number + 1 AS place, " * in_order()
+        return f"(SELECT {place}* FROM read_parquet({path_sql(path)}, hive_partitioning = false))"
 
     def one_per(self, choice: Choice) -> Chosen:
         spans = {name: f"span{at}" for at, name in enumerate(choice.spans)}
