@@ -45,7 +45,8 @@ def main() -> None:
         title=f"One row for each person, from {rows:,} rows",
         method=[
             "The file is a generated CSV in which people apply about 2.7 times, in no order.",
-            f"Evenhand runs `evenhand audit FILE {FLAGS} {ONE_PER}`, or `{CLUSTER}` when clustered.",
+            f"Evenhand runs `evenhand audit FILE {FLAGS} {ONE_PER}`. Clustered, it has "
+            f"`{CLUSTER}` instead.",
             "The baseline is one DuckDB query with no limit on memory, which takes each id's best "
             "result and any of its groups. The script stops unless both count the same people.",
         ],

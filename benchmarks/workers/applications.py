@@ -8,11 +8,12 @@ RACES = ["White", "Hispanic or Latino", "Black or African American", "Asian"]
 
 
 def main(path: str, rows: int) -> None:
+    people = max(rows * 2 // 5, 1)
     duckdb.sql(
         f"SELECT 'C-' || person AS id, ['Female', 'Male'][1 + (hash(person, 1) % 2)::INT] AS sex, "
         f"{RACES}[1 + (hash(person, 2) % 4)::INT] AS race, "
         "if(hash(row, 3) % 4 = 0, 'Hired', 'Rejected') AS result "
-        f"FROM (SELECT row, hash(row) % {max(rows * 2 // 5, 1)} AS person FROM range({rows}) t(row))"
+        f"FROM (SELECT row, hash(row) % {people} AS person FROM range({rows}) t(row))"
     ).write_csv(path)
 
 

@@ -22,14 +22,13 @@ from evenhand.attribution.reasons import WORTH_MENTIONING, Voice, reasons_for
 from evenhand.attribution.result import Detail, ExplainResult, FeatureSummary, Person
 from evenhand.attribution.target import Target, read_target, target_column
 from evenhand.errors import SpecError, quoted
-from evenhand.fairness.cube import OUTSIDE_WHERE
 from evenhand.fairness.selection import check_roles
+from evenhand.people.loading import load_people
 from evenhand.results import RESULT_FORMAT, Provenance, Rows
 from evenhand.spec import Spec, SpecLike, given_in, resolve_spec
 from evenhand.stats.intervals import Floats
-from evenhand.tables.columns import Input, rows_where
+from evenhand.tables.columns import Input
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.rows import load_rows
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -123,8 +122,8 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
         raise SpecError(f"Column {quoted(result)} is being explained, so it cannot be a feature.")
     for typed in spec.wording if model is None else ():
         table.column(typed)
-    loaded = load_rows(table, [result, *columns, *spec.where, *filter(None, [spec.id])])
-    rows = rows_where(loaded, spec)
+    loaded = load_people(table, spec, [result, *columns, spec.id])
+    rows = loaded.everyone
     target = read_target(loaded, spec, rows)
 
     features, values = [], []
@@ -139,10 +138,9 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
         features.append(feature)
         values.append(own)
         notes += remarks
-    ids = loaded.strings(spec.id)[rows] if spec.id else rows + 1
-    not_read = {OUTSIDE_WHERE: loaded.size - len(rows), **loaded.skipped}
+    ids = loaded.strings(spec.id)[rows] if spec.id else loaded.places + 1
     return _Read(
-        ids, target, tuple(features), values, not_read, [*table.notes, *notes], table.sources
+        ids, target, tuple(features), values, loaded.skipped, [*loaded.notes, *notes], table.sources
     )
 
 

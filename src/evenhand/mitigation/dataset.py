@@ -8,11 +8,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, did_you_mean, listing, quoted
-from evenhand.fairness.cube import OUTSIDE_WHERE
 from evenhand.fairness.reference import Eligibility
 from evenhand.fairness.selection import label_rule
 from evenhand.fairness.tally import Grouping, group_by
 from evenhand.mitigation.roles import Roles, screen
+from evenhand.people.loading import load_people
 from evenhand.results import Rows
 from evenhand.scoring import proxies
 from evenhand.scoring.age import ELDERLY
@@ -20,7 +20,7 @@ from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import Banding
-from evenhand.tables.columns import Input, rows_where
+from evenhand.tables.columns import Input
 from evenhand.tables.labels import UNKNOWN, recodes_of
 from evenhand.tables.names import folded
 from evenhand.tables.roles import (
@@ -33,7 +33,7 @@ from evenhand.tables.roles import (
     read_groups,
     read_yes_no,
 )
-from evenhand.tables.rows import Loaded, load_rows
+from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Factor, Table
 
 MAX_ROWS = 2_000_000
@@ -100,10 +100,10 @@ def read_dataset(table: Table, spec: Spec) -> Dataset:
     roles = Roles.of(table, spec)
     grouped = [banding.column for banding in roles.groups]
     ids = [roles.id] if roles.id else []
-    loaded = load_rows(table, [roles.outcome, *grouped, *roles.candidates, *ids, *spec.where])
+    loaded = load_people(table, spec, [roles.outcome, *grouped, *roles.candidates, *ids])
     rows, good, account, rule = read_outcome(loaded, spec)
     dimensions = [_read_group(loaded, banding, spec, rows) for banding in roles.groups]
-    notes = [*table.notes, *_merges(dimensions)]
+    notes = [*loaded.notes, *_merges(dimensions)]
 
     inputs = [Input(loaded, column, spec, rows, column == roles.age) for column in roles.candidates]
     features, columns = zip(*map(read_feature, inputs), strict=True)
@@ -137,8 +137,8 @@ def read_dataset(table: Table, spec: Spec) -> Dataset:
         people=people,
         dimensions=tuple(dimensions),
         also_audited=tuple(ages),
-        places=rows[order],
-        size=loaded.size,
+        places=loaded.places[rows[order]],
+        size=loaded.rows_of_data,
         rows=account,
         rule=rule,
         warnings=(*screened.warnings, *_repeats(loaded, ids, rows), *_idle_wording(table, spec)),
@@ -163,13 +163,12 @@ def _by_appearance(codes: Indices) -> Indices:
 
 
 def read_outcome(loaded: Loaded, spec: Spec) -> tuple[Indices, NDArray[np.bool_], Rows, str]:
-    table, within = loaded.table, rows_where(loaded, spec)
-    meaning = Meaning.of_outcome(table, spec)
-    factor = loaded.texts(meaning.column)
-    chosen = Factor(factor.codes[within], factor.levels)
-    read = read_yes_no(table, meaning, spec, chosen, np.ones_like(within))
-    known = read.codes >= NO
-    rows, good = within[known], read.codes[known] == YES
+    table, meaning = loaded.table, Meaning.of_outcome(loaded.table, spec)
+    read = read_yes_no(
+        table, meaning, spec, loaded.texts(meaning.column), np.ones(loaded.size, np.int64)
+    )
+    rows = np.flatnonzero(read.codes >= NO)
+    good = read.codes[rows] == YES
     goods, bads = int(good.sum()), int((~good).sum())
     fewest = max(FEWEST_OF_AN_OUTCOME, spec.folds or 1)
     if min(goods, bads) < fewest or len(rows) < FEWEST_ROWS:
@@ -181,7 +180,6 @@ def read_outcome(loaded: Loaded, spec: Spec) -> tuple[Indices, NDArray[np.bool_]
     if len(rows) > MAX_ROWS:
         raise DataError(f"{table.name} has over {MAX_ROWS:,} rows, the limit. Use a random sample.")
     left_out = {
-        OUTSIDE_WHERE: loaded.size - len(within),
         **loaded.skipped,
         "outcome is blank": int((read.codes == MISSING).sum()),
         "outcome has another value": int((read.codes == NEITHER).sum()),

@@ -75,7 +75,9 @@ class Roles:
             for role, columns in (
                 ("ignored", ignored),
                 ("what is audited", real(spec.decision, spec.score, spec.stage)),
-                ("the identifier", real(spec.id)),
+                ("the identifier", real(spec.id, *spec.one_per)),
+                ("the date", real(spec.date)),
+                ("what marks the undecided", real(*spec.undecided)),
                 ("protected", [c for c in protected if c not in age]),
                 ("a group", [c for c in group_columns if c not in age]),
                 ("the outcome", [outcome]),

@@ -7,6 +7,7 @@ from evenhand.errors import SpecError
 from evenhand.people import ages, days, filters, repeats, undecided
 from evenhand.people.people import People
 from evenhand.spec import Spec
+from evenhand.tables.names import folded
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -15,6 +16,7 @@ logger = logging.getLogger(__name__)
 def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
     """`columns` are all that the command will read. With no row options, no row is read here."""
     _check(spec)
+    spec = _with_roles_among(columns, table, spec)
     people = People(table, spec)
     if spec.one_per:
         named = [*columns, *spec.one_per, *spec.undecided, *filter(None, [spec.date])]
@@ -30,6 +32,21 @@ def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
     if is_history:
         people = days.within_range(people)
     return undecided.leave_out(ages.with_ages(people))
+
+
+def _with_roles_among(columns: Sequence[str], table: Table, spec: Spec) -> Spec:
+    """One spec serves many commands and files, so it can name columns that are not read here."""
+    read = {folded(table.column(column)) for column in columns}
+
+    def is_read(typed: str) -> bool:
+        return not read.isdisjoint(map(folded, (typed, typed.rpartition(":")[0] or typed)))
+
+    roles: dict[str, object] = {
+        role: tuple(filter(is_read, getattr(spec, role))) for role in ("group", "by", "scan")
+    }
+    for role in ("decision", "score", "stage", "outcome"):
+        roles[role] = typed if (typed := getattr(spec, role)) and is_read(typed) else None
+    return spec.model_copy(update=roles)
 
 
 def _check(spec: Spec) -> None:

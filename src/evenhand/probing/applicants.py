@@ -10,20 +10,20 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, quoted
-from evenhand.fairness.cube import OUTSIDE_WHERE
 from evenhand.mitigation.dataset import read_bands as read_bands
 from evenhand.mitigation.dataset import read_feature as read_feature
+from evenhand.people.loading import load_people
 from evenhand.probing.scorers.base import Batch, Scorer
 from evenhand.results import Rows
 from evenhand.scoring.encoder import Feature
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import parse_banding
-from evenhand.tables.columns import Input, rows_where
+from evenhand.tables.columns import Input
 from evenhand.tables.names import folded
 from evenhand.tables.opening import Data, open_table
 from evenhand.tables.roles import Dimension
-from evenhand.tables.rows import Loaded, load_rows
+from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Table
 
 MAX_ROWS = 2_000_000
@@ -59,7 +59,7 @@ def inputs_of(scorer: Scorer | None, table: Table, spec: Spec) -> dict[str, str]
 
 @dataclass(frozen=True)
 class Applicants:
-    """The rows that `where` keeps. Use it while the table is open."""
+    """The people of a table. Use it while the table is open."""
 
     loaded: Loaded
     spec: Spec
@@ -67,9 +67,8 @@ class Applicants:
 
     @classmethod
     def load(cls, table: Table, spec: Spec, columns: Iterable[str | None]) -> "Applicants":
-        wanted = [*filter(None, (*columns, spec.id)), *spec.where]
-        loaded = load_rows(table, [*dict.fromkeys(map(table.column, wanted))])
-        rows = rows_where(loaded, spec)
+        loaded = load_people(table, spec, [*columns, spec.id])
+        rows = loaded.everyone
         if len(rows) > MAX_ROWS:
             raise DataError(f"{table.name} has over {MAX_ROWS:,} rows, the limit. Use a sample.")
         return cls(loaded, spec, rows)
@@ -78,13 +77,12 @@ class Applicants:
         return len(self.rows)
 
     def account(self, left_out: dict[str, int]) -> Rows:
-        unread = {OUTSIDE_WHERE: self.loaded.size - len(self), **self.loaded.skipped}
-        return Rows.of(len(self) - sum(left_out.values()), unread | left_out)
+        return Rows.of(len(self) - sum(left_out.values()), self.loaded.skipped | left_out)
 
     def ids(self) -> NDArray[Any]:
         """The `id` column, or each row's place among the data, from 1."""
         if self.spec.id is None:
-            return self.rows + 1
+            return self.loaded.places[self.rows] + 1
         return self.loaded.strings(self.loaded.table.column(self.spec.id))[self.rows]
 
     def groups(self, typed: str) -> Dimension:

@@ -47,7 +47,7 @@ def similar(study: Study) -> ProbeResult:
         features, values = people.features(list(weights))
         labels, ids = _labels(people), people.ids()
         scores, calls = _scores(study, people, inputs)
-        sources, notes = table.sources, [*table.notes, *people.stray_notes(list(weights))]
+        sources, notes = table.sources, [*people.loaded.notes, *people.stray_notes(list(weights))]
     scale = _scale(scores, study)
     blank, unscored = np.isnan(values).all(axis=1), np.isnan(scores)
     used = np.flatnonzero(~(blank | unscored))

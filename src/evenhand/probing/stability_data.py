@@ -81,7 +81,7 @@ def read_setup(study: Study) -> Setup:
         features, values = people.features(columns)
         raw = {column: people.values(column) for column in columns if is_raw}
         sources = list(table.sources)
-        notes = [*table.notes, *screened.warnings, *people.stray_notes(columns)]
+        notes = [*people.loaded.notes, *screened.warnings, *people.stray_notes(columns)]
         if study.apply_to is None:
             learned, held = _split(good, study.random())
             both = np.concatenate([learned, held])
@@ -143,4 +143,4 @@ def _read_applied(
             f"{listing(sorted(texts), 5)}."
             for column, texts in unseen.items()
         ]
-        return read.values, Tested.of(people), raw, [*table.notes, *notes], table.sources
+        return read.values, Tested.of(people), raw, [*people.loaded.notes, *notes], table.sources

@@ -159,7 +159,7 @@ def swap(study: Study) -> ProbeResult:
             if name in inputs.values():
                 trades[name] = traded(codes[:, 0], values[name], shuffled)
         rows = np.sort(np.concatenate(sides.rows))
-        ids, sources, notes = people.ids()[rows], table.sources, list(table.notes)
+        ids, sources, notes = people.ids()[rows], table.sources, list(people.loaded.notes)
 
     as_is, twins, after_trade = (
         Batch({name: columns[c][rows] for name, c in inputs.items()})

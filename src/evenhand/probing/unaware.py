@@ -53,7 +53,7 @@ def unaware(study: Study) -> ProbeResult:
         sample = np.sort(study.random().permutation(len(people))[:MOST_LEARNED_FROM])
         clues = _Clues.of(people, others, sample)
         batch = people.batch(inputs)
-        sources, notes = table.sources, [*table.notes, *clues.notes]
+        sources, notes = table.sources, [*people.loaded.notes, *clues.notes]
     given = [groups for groups in protected if groups.column in inputs.values()]
     tried, calls = _try_out(study, batch, inputs, given) if scorer and given else ({}, None)
 

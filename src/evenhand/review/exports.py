@@ -10,13 +10,13 @@ from evenhand.attribution.features import Feature
 from evenhand.attribution.live import Value
 from evenhand.attribution.target import read_target, target_column
 from evenhand.errors import DataError, listing, quoted
-from evenhand.fairness.cube import OUTSIDE_WHERE
+from evenhand.people.loading import load_people
 from evenhand.review.dates import read_dates
 from evenhand.review.judging import Submission
 from evenhand.review.settings import Settings
 from evenhand.spec import Spec
-from evenhand.tables.columns import Input, rows_where
-from evenhand.tables.rows import Loaded, load_rows
+from evenhand.tables.columns import Input
+from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Table
 
 LONGEST_TEXT = 200
@@ -44,11 +44,11 @@ class Export:
             self.notes.append(f"{table.name} lacks {listing(lacking)}, so those count as unknown.")
         extra = [spec.id or found_in(table, "id")]
         extra += [found_in(table, "candidate"), found_in(table, "decided_at")]
-        named = [target_column(spec), *present.values(), *spec.where, *filter(None, extra)]
-        loaded = load_rows(table, named)
-        rows = rows_where(loaded, spec)
+        loaded = load_people(table, spec, [target_column(spec), *present.values(), *extra])
+        self.notes += loaded.remarks
+        rows = loaded.everyone
         target = read_target(loaded, spec, rows)
-        reasons = {OUTSIDE_WHERE: loaded.size - len(rows), **loaded.skipped, **target.left_out}
+        reasons = {**loaded.skipped, **target.left_out}
         self.notes += [f"Rows left out ({why}): {n:,}." for why, n in reasons.items() if n]
         known = ~np.isnan(target.values)
         rows = rows[known]

@@ -15,7 +15,7 @@ import numpy as np
 from evenhand._atomic import write_bytes
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.fairness.cube import OUTSIDE_WHERE
+from evenhand.people.loading import load_people
 from evenhand.results import RESULT_FORMAT, Provenance, Rows, to_plain
 from evenhand.scoring import applications, prohibited, tree_family
 from evenhand.scoring.applications import Applications
@@ -28,10 +28,8 @@ from evenhand.scoring.reasons import Reason, Voice, principal, unworded
 from evenhand.spec import Spec, SpecLike, Wording, resolve_spec
 from evenhand.stats.intervals import Floats
 from evenhand.stored import read_stored
-from evenhand.tables.columns import rows_where
 from evenhand.tables.names import folded
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.rows import load_rows
 from evenhand.tables.table import Table
 
 if TYPE_CHECKING:
@@ -125,17 +123,16 @@ class Model:
         with open_table(data, resolved, expected=columns) as table:
             self._check_present(table.columns, table.name)
             passed, notes = self._other_columns(table, resolved)
-            wanted = [*map(table.column, columns), *passed.values(), *resolved.where]
-            loaded = load_rows(table, wanted)
-            rows = rows_where(loaded, resolved)
+            loaded = load_people(table, resolved, [*columns, *passed.values()])
+            rows = loaded.everyone
             read = applications.from_table(self.features, loaded, rows)
             copied = {name: loaded.strings(column)[rows] for name, column in passed.items()}
-            sources, notes = table.sources, [*table.notes, *notes]
+            sources, notes = table.sources, [*loaded.notes, *notes]
         decided = self.decider.decide(read.values, explain=resolved.reasons)
         blank = int(np.isnan(decided.scores).sum())
-        left_out = {OUTSIDE_WHERE: loaded.size - len(rows), **loaded.skipped, "no values": blank}
+        left_out = {**loaded.skipped, "no values": blank}
         digest = hashlib.sha256(np.nan_to_num(read.values, nan=np.inf).astype("<f8").tobytes())
-        ids, found = copied.pop("id", rows + 1), None
+        ids, found = copied.pop("id", loaded.places + 1), None
         warnings = applications.remarks(self.features, read, ids)
         if resolved.reasons:
             worded = replace(self, wording={**self.wording, **wording_for(self.features, resolved)})

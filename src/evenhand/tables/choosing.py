@@ -24,6 +24,10 @@ def _person(scan: Scan, choice: Choice) -> str:
     return f"coalesce({id_sql(scan, choice.ids)}, -1 - {_place(scan)})"
 
 
+def places_query(scans: Sequence[Scan]) -> str:
+    return " UNION ALL ".join(f"SELECT {_place(scan)} AS place {_data(scan)}" for scan in scans)
+
+
 def winners_query(scans: Sequence[Scan], choice: Choice, spans: Mapping[str, str]) -> str:
     """For each id, the `winner` among its places, and the ends of each span (name to SQL name).
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from evenhand.errors import listing
 from evenhand.spec import Spec
 from evenhand.tables.labels import Cleaner, is_age, name_words, recodes_of
-from evenhand.tables.roles import Dimension, cleaner_of, match_where, where_columns
+from evenhand.tables.roles import Dimension, cleaner_of
 from evenhand.tables.rows import Loaded
 
 _FEW_VALUES = 20
@@ -19,14 +19,6 @@ _CODED = re.compile(
     r"\b(sex|gender|race|ethnicity|ethnic group|religion|nationality|marriage|marital status|zip"
     r"|zipcode|postcode|postal)( code| id| 1)?$"
 )
-
-
-def rows_where(loaded: Loaded, spec: Spec) -> NDArray[np.intp]:
-    """The places of the rows that `where` keeps."""
-    if not spec.where:
-        return np.arange(loaded.size)
-    factors = [loaded.texts(column) for column in where_columns(loaded.table, spec)]
-    return np.flatnonzero(match_where(loaded.table, spec, factors)[0])
 
 
 @dataclass(frozen=True)

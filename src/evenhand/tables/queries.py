@@ -61,7 +61,8 @@ def _id_number(text: str) -> str:
     return (
         f"CASE WHEN {is_plain} THEN {_digest(f'lower({text})')} "
         # Salesforce's ids of 15 characters can differ by case alone.
-        f"WHEN length({trimmed}) = 15 AND {matches(trimmed, '[0-9A-Za-z]+')} THEN {_digest(trimmed)} "
+        f"WHEN length({trimmed}) = 15 AND {matches(trimmed, '[0-9A-Za-z]+')} "
+        f"THEN {_digest(trimmed)} "
         f"WHEN NOT {matches(trimmed, _NO_ID)} THEN {_digest(loose)} END"
     )
 

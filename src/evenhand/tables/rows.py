@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import DataError
 from evenhand.tables.asides import DATA, REASONS
+from evenhand.tables.choosing import places_query
 from evenhand.tables.counting import SqlTable
 from evenhand.tables.engine import Engine
 from evenhand.tables.part import Part
@@ -27,12 +28,24 @@ class Loaded:
     """For each part, the engine's table that holds its rows."""
     size: int
     skipped: dict[str, int]
+    places: NDArray[np.intp]
+    """Where each row stood among the rows of data, from 0, before any was left out."""
+    rows_of_data: int
+    remarks: tuple[str, ...] = ()
+
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return (*self.table.notes, *self.remarks)
+
+    @property
+    def everyone(self) -> NDArray[np.intp]:
+        return np.arange(self.size)
 
     def numbers(self, column: str) -> NDArray[np.float64]:
         """NaN wherever a value is blank or not a finite number."""
         pieces = [
             self.table.engine.arrays(
-                f"SELECT coalesce({part.scan().number(column)}, {double(np.nan)}) AS x FROM {store}"
+                f"SELECT coalesce({self.table.scan(part).number(column)}, {double(np.nan)}) AS x FROM {store}"
             )["x"]
             for part, store in self._parts()
         ]
@@ -45,7 +58,7 @@ class Loaded:
         levels: dict[str | int | None, int] = {}
         pieces = []
         for part, store in self._parts():
-            scan = part.scan()
+            scan = self.table.scan(part)
             value = scan.field(column).raw
             if unless_number:
                 value = f"CASE WHEN {is_number(scan.number(column))} THEN NULL ELSE {value} END"
@@ -58,7 +71,7 @@ class Loaded:
         """The raw values one by one, for a column such as an id that seldom repeats."""
         pieces = [
             self.table.engine.arrays(
-                f"SELECT coalesce({part.scan().field(column).raw}, '') AS x FROM {store}"
+                f"SELECT coalesce({self.table.scan(part).raw(column)}, '') AS x FROM {store}"
             )["x"]
             for part, store in self._parts()
         ]
@@ -70,17 +83,29 @@ class Loaded:
         return list(zip(self.table.parts, self.stores, strict=True))
 
 
-def load_rows(table: Table, columns: Sequence[str]) -> Loaded:
+def _local(table: Table) -> SqlTable[Engine]:
     if not (isinstance(table, SqlTable) and isinstance(table.engine, Engine)):
         raise DataError(
             f"Only an audit can work on a {table.name}. This needs the rows themselves: write "
             "them to a Parquet file, or convert them to a pandas, Polars or Arrow table."
         )
+    return table
+
+
+def places_in(table: Table) -> NDArray[np.int64]:
+    """An ascending number for each row of data, which stays the same when others are left out."""
+    local = _local(table)
+    query = places_query([local.scan(part, placed=True) for part in local.parts])
+    return np.sort(local.engine.arrays(query)["place"])
+
+
+def load_rows(table: Table, columns: Sequence[str]) -> Loaded:
+    table = _local(table)
     stores, size, skipped = [], 0, dict.fromkeys(REASONS.values(), 0)
     most = MAX_VALUES // len(columns)
     for part in table.parts:
         stores.append(store := table.engine.new_name())
-        part.rows(partial(_copy_query, part, store, columns, most + 1))
+        part.rows(partial(_copy_query, table, part, store, columns, most + 1))
         kinds = dict(table.engine.rows(f"SELECT kind, count(*) FROM {store}_all GROUP BY kind"))
         table.engine.rows(f"CREATE TEMP VIEW {store} AS FROM {store}_all WHERE kind = {DATA}")
         size += kinds.get(DATA, 0)
@@ -91,15 +116,20 @@ def load_rows(table: Table, columns: Sequence[str]) -> Loaded:
                 f"{table.name} has over {MAX_VALUES:,} values in the columns named, which is the "
                 "limit for work on single rows. Split the file, or name fewer columns."
             )
-    return Loaded(table, tuple(stores), size, {why: n for why, n in skipped.items() if n})
+    reasons = {why: n for why, n in skipped.items() if n}
+    return Loaded(table, tuple(stores), size, reasons, np.arange(size), size)
 
 
-def _copy_query(part: Part, store: str, columns: Sequence[str], most: int) -> str:
-    scan = part.scan()
+def _copy_query(
+    table: SqlTable[Engine], part: Part, store: str, columns: Sequence[str], most: int
+) -> str:
+    # A step that joins can change the order of the rows.
+    scan, order = table.scan(part, placed=bool(table.steps)), "ORDER BY place" * bool(table.steps)
     fields = ", ".join(dict.fromkeys(scan.field(column).sql for column in columns))
     # A limit doubles the time of the copy, and a small text file cannot reach it.
     limit = "" if part.source.text_bytes < MAX_VALUES else f"LIMIT {most}"
     return (
         f"CREATE OR REPLACE TEMP TABLE {store}_all AS "
-        f"SELECT {scan.row_kind} AS kind, {fields} FROM {scan.relation} {limit}"
+        f"SELECT {scan.row_kind} AS kind, {fields} FROM {scan.relation} "
+        f"WHERE {scan.condition} {order} {limit}"
     )
