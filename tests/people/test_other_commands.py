@@ -55,6 +55,8 @@ def test_a_probe_reads_people(frames):
         "swap",
         scorer=lambda rows: [row["skill"] for row in rows],
         group="sex",
+        from_="Male",
+        to="Female",
         feature=["sex", "skill"],
         **ROWS,
     )

@@ -43,9 +43,10 @@ class Loaded:
 
     def numbers(self, column: str) -> NDArray[np.float64]:
         """NaN wherever a value is blank or not a finite number."""
+        blank = double(np.nan)
         pieces = [
             self.table.engine.arrays(
-                f"SELECT coalesce({self.table.scan(part).number(column)}, {double(np.nan)}) AS x FROM {store}"
+                f"SELECT coalesce({self.table.scan(part).number(column)}, {blank}) x FROM {store}"
             )["x"]
             for part, store in self._parts()
         ]
