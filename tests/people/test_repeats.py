@@ -166,3 +166,14 @@ def test_a_history_belongs_to_the_dates_in_which_it_began(write):
 def test_a_misspelled_undecided_value_is_refused():
     with pytest.raises(EvenhandError, match="Did you mean 'Withdrew'"):
         evenhand.audit(withdrawing(), undecided="status=Withdraw", **STAGES)
+
+
+def test_withdrawing_late_is_no_gap_over_the_whole_process():
+    """Half of each sex pass each step, so the true rate from end to end is a quarter."""
+    early = pd.DataFrame({"sex": ["Male", "Female"] * 200, "stage": "Screen", "status": "Rejected"})
+    frame = pd.concat([withdrawing(), early] * 5)
+    result = evenhand.audit(frame, undecided="status=Withdrew", **STAGES)
+    assert [g.rates["selection_rate"].value for g in result.tables[0].groups] == [0.25, 0.25]
+    assert not result.fails("adverse")
+    assert counts(result.stages[1]) == {"Female": (1000, 2000), "Male": (1000, 2000)}
+    assert result.people == 3500

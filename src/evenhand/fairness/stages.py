@@ -9,6 +9,7 @@ from evenhand.fairness.cube import Cube
 from evenhand.fairness.records import Step
 from evenhand.fairness.second_look import with_larger_reference
 from evenhand.fairness.tally import groupings_of, tally
+from evenhand.fairness.withdrawals import allowing_for_withdrawals
 
 
 def audit_steps(cube: Cube, assessor: Assessor) -> tuple[Step, ...] | None:
@@ -26,6 +27,9 @@ def audit_steps(cube: Cube, assessor: Assessor) -> tuple[Step, ...] | None:
         # The undecided count in the steps that they passed, and in no other.
         people = np.where(reached >= end, cube.everyone, cube.people) * (reached >= start)
         part = replace(cube, people=people, selected=reached >= end, outcome=None)
+        part = replace(part, undecided=None if cube.undecided is None else cube.everyone - people)
+        if end > start + 1:
+            part = allowing_for_withdrawals(part, assessor)
         tallies = [tally(part, grouping) for grouping in groupings_of(part)]
         tables = tuple(assessor.assess(part, counts) for counts in tallies)
         larger = with_larger_reference(assessor, part, tallies, tables)

@@ -16,7 +16,7 @@ from evenhand.fairness.verdicts import Focus
 from evenhand.stats.intervals import Floats
 from evenhand.stats.stratified import Tables
 from evenhand.tables.bands import Banding, plain_number
-from evenhand.tables.cuts import KEEP_EACH, stratum_banding
+from evenhand.tables.cuts import KEEP_EACH
 from evenhand.tables.roles import read_strata
 from evenhand.tables.table import Clusters
 
@@ -24,7 +24,7 @@ MAX_STRATA = 500_000
 
 
 def plan_strata(census: Census) -> list[Banding]:
-    bandings = [stratum_banding(census.table, typed, census.weight) for typed in census.spec.by]
+    bandings = census.strata
     for banding in bandings:
         if banding.column in census.group_columns + census.result_columns:
             raise SpecError(
@@ -52,10 +52,10 @@ def strata_of(census: Census, bandings: Sequence[Banding], cube: Cube) -> Groupi
                 "different values, too many for --by. Choose one that people share, like the job."
             )
     dimensions = [
-        read_strata(census.table, banding, census.spec, factor, cube.people)
+        read_strata(census.table, banding, census.spec, factor, cube.everyone)
         for banding, factor in zip(bandings, cube.extra, strict=True)
     ]
-    return group_by(dimensions, cube.people, MAX_STRATA)
+    return group_by(dimensions, cube.everyone, MAX_STRATA)
 
 
 @dataclass(frozen=True)
