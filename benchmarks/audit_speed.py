@@ -113,7 +113,7 @@ def main() -> None:
             **{f"{name} ({bootstrap_rows:,} rows)": timing for name, timing in small.items()},
         },
         figures=[
-            Figure("Time against a bare group-by", 1 / relative["DuckDB group-by"], "at most", 2),
+            Figure("Time against a bare group-by", 1 / relative["DuckDB group-by"], "at most", 1.8),
             Figure("Peak memory", evenhand.peak_mb, "at most", 400, unit=" MB"),
             Figure("Speedup over aequitas", relative["aequitas"], "at least", 4),
             Figure("Speedup over aedt-audit", relative["aedt-audit"], "at least", 2),

@@ -39,7 +39,8 @@ def section(run: Mapping[str, Any]) -> list[str]:
         f"## {run['title']}",
         f"```sh\n{run['command']}\n```",
         table(["Figure", "Measured", "Target", "Result"], figures),
-        table(["Process", "Median", "Range", "Runs", "Peak memory"], timings),
+        *[table(["Process", "Median", "Range", "Runs", "Peak memory"], timings)]
+        * bool(run["timings"]),
         "\n".join(f"- {point}" for point in run["method"]),
         f"Measured on {run['date']}. Hardware: {run['hardware']}. Software: {software}.",
     ]

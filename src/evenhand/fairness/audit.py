@@ -23,6 +23,7 @@ from evenhand.fairness.stages import audit_steps
 from evenhand.fairness.strata import banding_notes, plan_strata, strata_of
 from evenhand.fairness.subgroups import scan
 from evenhand.fairness.tally import fingerprint, groupings_of, tally
+from evenhand.fairness.withdrawals import allowing_for_withdrawals
 from evenhand.people import totals
 from evenhand.people.columns import columns_named
 from evenhand.people.noticing import notice
@@ -115,6 +116,10 @@ def _audit(census: Census) -> AuditResult:
     logger.info("Counting the rows")
     cube = _in_categories(census.count([dimension_key(table, b, spec) for b in by]), spec)
     strata = strata_of(census, by, cube) if by else None
+    assessor = Assessor(spec, named_references(table, cube, spec), strata)
+    plain = cube
+    if cube.rule.basis == "stage" and not spec.standard:
+        cube = allowing_for_withdrawals(cube, assessor)
     tallies = [tally(cube, grouping) for grouping in groupings_of(cube)]
 
     scores: Sequence[ScoreCounts | None] = [None] * len(tallies)
@@ -128,7 +133,6 @@ def _audit(census: Census) -> AuditResult:
         searched, subgroups = scan(census, by)
 
     logger.info("Comparing the groups")
-    assessor = Assessor(spec, named_references(table, cube, spec), strata)
     tables = tuple(map(partial(assessor.assess, cube), tallies, scores))
     periods = audit_periods(cube, assessor)
     has_bad_scores = NOT_A_NUMBER in cube.rows.left_out
@@ -143,14 +147,14 @@ def _audit(census: Census) -> AuditResult:
         ratio_band=spec.ratio_band,
         difference_band=spec.difference_band,
         tables=tables,
-        stages=audit_steps(cube, assessor),
+        stages=audit_steps(plain, assessor),
         periods=periods,
         trends=trends_of(cube, strata, tables, periods) if periods else None,
         scan=searched,
         subgroups=subgroups,
         ll144=ll144.summarize(cube, tables, spec) if spec.standard else None,
         with_larger_reference=with_larger_reference(assessor, cube, tallies, tables),
-        people=int(cube.people.sum()),
+        people=int(plain.people.sum()),
         rows=cube.rows,
         merges=(*cube.merges, *stratum_merges),
         bad_scores=table.not_numbers(cube.rule.column, _BAD_SCORES_SHOWN) if has_bad_scores else (),

@@ -14,7 +14,6 @@ from evenhand.fairness import selection
 from evenhand.fairness.pools import select_in_pools
 from evenhand.fairness.selection import Rule
 from evenhand.people.periods import MONTH, read_periods, with_months
-from evenhand.people.reasons import OUTSIDE_WHERE as OUTSIDE_WHERE
 from evenhand.people.reasons import UNDECIDED
 from evenhand.people.rows import read_people
 from evenhand.people.undecided import IS_UNDECIDED

@@ -299,30 +299,3 @@ class Step:
     @property
     def _every_table(self) -> tuple[AuditTable, ...]:
         return (*self.tables, *(self.with_larger_reference or ()))
-
-
-@dataclass(frozen=True, slots=True)
-class Subgroup:
-    """People whom the scan found to fare worse than everyone else."""
-
-    where: Mapping[str, str]
-    n: int
-    selected: int
-    selection_rate: Estimate
-    others_n: int
-    others_selected: int
-    others_rate: Estimate
-    impact_ratio: Estimate
-    p_value: float
-    p_adjusted: float
-    verdict: Verdict
-
-    @property
-    def name(self) -> str:
-        return "; ".join(f"{column}: {condition}" for column, condition in self.where.items())
-
-
-@dataclass(frozen=True, slots=True)
-class Scan:
-    columns: tuple[str, ...]
-    searched: int

@@ -82,12 +82,11 @@ class SqlTable(Generic[AnyRunner]):
         return typed if typed.startswith(HIDDEN) else self.parts[0].column(typed)
 
     def scan(self, part: Part, *, weighted: bool = False, placed: bool = False) -> queries.Scan:
-        at = self.parts.index(part)
-        return part.scan(self.steps, at=at, weighted=weighted, placed=placed or self.placed)
-
-    @property
-    def kept(self) -> tuple[Step, ...]:
-        return self.steps
+        scan = part.scan(weighted=weighted, placed=placed or self.placed)
+        scan = replace(scan, part=self.parts.index(part))
+        for step in self.steps:
+            scan = step(scan)
+        return scan
 
     def _then(self, *steps: Step) -> Self:
         return replace(self, steps=(*self.steps, *steps))

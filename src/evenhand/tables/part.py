@@ -1,6 +1,6 @@
 """One source of a table, and what has been learned about its columns so far."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cached_property
 from typing import Any
 
@@ -18,7 +18,6 @@ from evenhand.tables.numerals import (
     weigh,
 )
 from evenhand.tables.source import SAMPLE_ROWS, Field, Row, Source
-from evenhand.tables.steps import Step
 from evenhand.tables.table import BadValue
 
 
@@ -54,24 +53,14 @@ class Part:
             )
         return found[0]
 
-    def scan(
-        self,
-        steps: Sequence[Step] = (),
-        *,
-        at: int = 0,
-        weighted: bool = False,
-        placed: bool = False,
-    ) -> queries.Scan:
+    def scan(self, *, weighted: bool = False, placed: bool = False) -> queries.Scan:
         """If `placed`, the relation has each row's `place`, which can slow it down."""
         if weighted not in self._row_kinds:
             self._row_kinds[weighted] = row_kind_sql(self.source, self._sample, weighted=weighted)
         relation = self.source.relation
         if placed:
             relation = f"(SELECT {self.source.position} AS place, * FROM {relation})"
-        scan = queries.Scan(relation, self._row_kinds[weighted], self._field, self._number, part=at)
-        for step in steps:
-            scan = step(scan)
-        return scan
+        return queries.Scan(relation, self._row_kinds[weighted], self._field, self._number)
 
     def rows(self, query: Callable[[], str]) -> list[tuple[Any, ...]]:
         """Run a query on this source alone. It is built again if the source needs repair."""

@@ -37,10 +37,7 @@ class Scan:
 
 
 def id_sql(scan: Scan, columns: Sequence[str]) -> str:
-    """A number that rows share when they have the same id, or null where the id is blank.
-
-    Among 100 million ids, two get the same number in about one file in 2,000.
-    """
+    """A number that rows share when they have the same id, or null where the id is blank."""
     first, *others = (_id_number(scan.text(column)) for column in columns)
     for other in others:
         # Unlike a digest of the two, this is null when either is.

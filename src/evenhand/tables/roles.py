@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import compress
 
 import numpy as np
 from numpy.typing import NDArray
@@ -243,39 +242,3 @@ def _classify(source: str, cleaner: Cleaner, meaning: Meaning) -> list[int]:
             "Rows with any other value will be left out and counted."
         )
     return [NO if said == NEITHER else said for said in says]
-
-
-def where_columns(table: Table, spec: Spec) -> dict[str, list[str]]:
-    """The values that `where` keeps in each column. Values of one column are alternatives."""
-    wanted: dict[str, list[str]] = {}
-    for typed, values in spec.where.items():
-        wanted.setdefault(table.column(typed), []).extend(values)
-    return wanted
-
-
-def match_where(
-    table: Table, spec: Spec, factors: Sequence[RawFactor]
-) -> tuple[NDArray[np.bool_], dict[str, list[str | None]]]:
-    """Which entries of the where columns' factors are kept, and each column's kept raw values."""
-    kept, raw = np.ones(len(factors[0].codes), np.bool_), {}
-    for (column, typed), factor in zip(where_columns(table, spec).items(), factors, strict=True):
-        cleaner = cleaner_of(table, column, spec, factor)
-        if absent := cleaner.absent(typed):
-            raise cleaner.never_occurs(absent[0], "--where")
-        matches = cleaner.matching(typed)
-        kept &= np.array(matches, np.bool_)[factor.codes]
-        raw[column] = list(compress(cleaner.values, matches))
-    if not kept.any():
-        raise DataError(f"{table.name}: no row meets every --where condition at once. Drop one.")
-    return kept, raw
-
-
-def apply_where(table: Table, spec: Spec) -> tuple[Table, int]:
-    """The rows that `where` keeps, and how many it drops."""
-    if not spec.where:
-        return table, 0
-    counts = table.count([Text(column) for column in where_columns(table, spec)])
-    kept, raw = match_where(table, spec, counts.keys)
-    for column, values in raw.items():
-        table = table.keep(column, values)
-    return table, int(counts.rows[~kept].sum())

@@ -45,7 +45,7 @@ def combinations(table: Table, columns: Sequence[str], rows: int) -> Counter[Val
     for part in counted.parts:
         if (wanted := rows - found.total()) > 0:
             for *values, times in part.rows(
-                lambda: queries.peek_query(part.scan(counted.kept), columns, wanted)  # noqa: B023
+                lambda: queries.peek_query(counted.scan(part), columns, wanted)  # noqa: B023
             ):
                 found[tuple(values)] += times
     return found
@@ -58,7 +58,7 @@ def repeats_of(table: Table, ids: Sequence[str], others: Sequence[str], rows: in
     rest = [f"v{at}" for at in range(len(ids), len(ids) + len(others))]
 
     def first_rows(part: Part) -> str:
-        scan = part.scan(counted.kept)
+        scan = counted.scan(part)
         values = [
             f"nullif(lower(trim({scan.field(column).text})), '') AS {name}"
             for column, name in zip([*ids, *others], keys + rest, strict=True)

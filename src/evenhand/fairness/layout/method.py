@@ -72,6 +72,11 @@ def terms(result: AuditResult) -> Facts:
         )
     if result.stages:
         explained["Steps"] = "The p-values of a step are also multiplied by the number of steps."
+    if result.periods:
+        explained["Periods"] = (
+            "A period's p-values are also multiplied by five times the number of periods, so that "
+            "all of them together add at most 1% to the chance of a false finding."
+        )
     if result.scan:
         explained["Scan"] = (
             "Every combination of up to three of the named columns, with at least 20 people, is "

@@ -86,6 +86,11 @@ def _worst_of(table: AuditTable) -> tuple[Cell, ...]:
         stratum, member = within[0]
         name = f"{', '.join(member.group)} in {', '.join(stratum.stratum)}"
         return name, member.n, member.ratio(table.focus), member.verdict
+    if ahead := next(
+        (g for g in table.present if g.favored and group.group == table.reference), None
+    ):
+        name = f"{ahead.name}, ahead of {group.name}"
+        return name, ahead.n, ahead.judged.ratio(table.focus), group.verdict
     return group.name, group.n, group.judged.ratio(table.focus), group.verdict
 
 
