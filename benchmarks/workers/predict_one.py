@@ -9,7 +9,7 @@ from pathlib import Path
 
 import evenhand
 from evenhand.mitigation.compare import read
-from evenhand.scoring.families import FAMILIES, fit
+from evenhand.scoring.fitting.families import FAMILIES, fit
 
 CALLS = 2000
 

@@ -8,9 +8,11 @@ from tempfile import TemporaryDirectory
 
 from evenhand import Spec
 from evenhand.report.saving import save_records
-from evenhand.review import accounts, intake, scorers, setup
-from evenhand.review.database import Database, now
+from evenhand.review import accounts, scorers
 from evenhand.review.judging import Submission
+from evenhand.review.learning import setup
+from evenhand.review.queue import intake
+from evenhand.review.store.database import Database, now
 from evenhand.simulation.ats import simulate_ats
 
 AT_A_TIME = 20_000

@@ -11,7 +11,7 @@ from evenhand.errors import DataError, EvenhandError, OutputError, SpecError
 
 if TYPE_CHECKING:
     from evenhand.attribution.explain import explain
-    from evenhand.attribution.model import ReferenceModel
+    from evenhand.attribution.reference.model import ReferenceModel
     from evenhand.attribution.result import ExplainResult
     from evenhand.fairness.audit import audit
     from evenhand.fairness.result import AuditResult
@@ -70,7 +70,7 @@ _HOMES = {
     "ExplainResult": "attribution.result",
     "Model": "scoring.model",
     "ProbeResult": "probing.result",
-    "ReferenceModel": "attribution.model",
+    "ReferenceModel": "attribution.reference.model",
     "Screener": "screening.screener",
     "Spec": "spec",
     "audit": "fairness.audit",

@@ -10,8 +10,8 @@ from evenhand.probing.result import ProbeResult
 from evenhand.results import RESULT_FORMAT
 from evenhand.resumes.features.result import FeaturesResult
 from evenhand.resumes.redaction.result import RedactionResult
+from evenhand.scoring.applying.prediction import PredictResult
 from evenhand.scoring.card import ModelCard
-from evenhand.scoring.prediction import PredictResult
 from evenhand.screening.import_result import ImportResult
 from evenhand.screening.ranking_result import ScreeningResult
 from evenhand.screening.training_result import TrainingResult

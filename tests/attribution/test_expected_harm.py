@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand.attribution.layout import report
-from evenhand.attribution.model import ReferenceModel
+from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.report.document import Table
 
 ROLES = {"decision": "hired", "favorable": "yes", "merit": "skill", "proxy": "gap"}

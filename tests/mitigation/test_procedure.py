@@ -8,15 +8,15 @@ import pytest
 from sklearn import metrics
 
 import evenhand
-from evenhand.mitigation import workshop
 from evenhand.mitigation.compare import read
 from evenhand.mitigation.experiment import modeling_libraries, run_fold
+from evenhand.mitigation.preparing.split import make_folds
+from evenhand.mitigation.preparing.sweep import sweep
 from evenhand.mitigation.result import CompareResult
-from evenhand.mitigation.search import search
-from evenhand.mitigation.split import make_folds
-from evenhand.mitigation.sweep import sweep
-from evenhand.mitigation.tracks import TRACKS
-from evenhand.scoring import families
+from evenhand.mitigation.training import trainer
+from evenhand.mitigation.training.search import search
+from evenhand.mitigation.training.tracks import TRACKS
+from evenhand.scoring.fitting import families
 from evenhand.scoring.measures import METRICS
 from evenhand.simulation.lending import loans
 from evenhand.stored import read_stored
@@ -103,9 +103,9 @@ def test_a_fit_of_the_wrong_class_is_caught(history, roles, monkeypatch):
 
 
 def test_weights_are_recomputed_from_the_rows_of_each_fit(history, roles, monkeypatch):
-    sizes, weigh = [], workshop.reweighing_weights
+    sizes, weigh = [], trainer.reweighing_weights
     monkeypatch.setattr(
-        workshop, "reweighing_weights", lambda g, y: sizes.append(len(y)) or weigh(g, y)
+        trainer, "reweighing_weights", lambda g, y: sizes.append(len(y)) or weigh(g, y)
     )
     evenhand.train(history, track="reweighing", **roles)
     assert sizes == [600, *[480] * 5]

@@ -8,7 +8,7 @@ import pytest
 
 import evenhand
 from evenhand.mitigation.compare import read
-from evenhand.mitigation.split import describe, make_folds
+from evenhand.mitigation.preparing.split import describe, make_folds
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 RENDER = runpy.run_path(str(EXAMPLES / "render_results.py"))

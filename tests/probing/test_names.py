@@ -10,9 +10,9 @@ import pytest
 
 import evenhand
 from evenhand import DataError, probe
-from evenhand.probing.edits import with_earlier_graduation, with_gap
-from evenhand.probing.name_list import BUILT_IN
-from evenhand.probing.templates import Person, Template
+from evenhand.probing.names.edits import with_earlier_graduation, with_gap
+from evenhand.probing.names.name_list import BUILT_IN
+from evenhand.probing.names.templates import Person, Template
 from evenhand.screening.pretrained import PretrainedEncoder
 from evenhand.simulation.resumes import write_resumes
 

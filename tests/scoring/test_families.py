@@ -7,8 +7,8 @@ from scipy.special import expit
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import roc_auc_score
 
-from evenhand.scoring.families import FAMILIES, fit
-from evenhand.scoring.sample import Penalty
+from evenhand.scoring.fitting.families import FAMILIES, fit
+from evenhand.scoring.fitting.sample import Penalty
 
 RANDOM = np.random.default_rng(0)
 GROUP = (RANDOM.random(800) < 0.4).astype(np.intp)

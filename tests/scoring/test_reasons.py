@@ -8,7 +8,7 @@ from scipy.special import expit
 
 from evenhand.scoring.decider import Decider
 from evenhand.scoring.encoder import Encoder, Feature
-from evenhand.scoring.scorer import Scorer
+from evenhand.scoring.formula import Formula
 
 HOUSING = Feature("housing", "category", ("own", "rent"))
 
@@ -16,7 +16,7 @@ HOUSING = Feature("housing", "category", ("own", "rent"))
 @pytest.fixture
 def by_hand(trained):
     def by_hand(features, intercept, weights, means=None, **rest):
-        scorer = Scorer(intercept, weights, means or (0.0,) * len(weights))
+        scorer = Formula(intercept, weights, means or (0.0,) * len(weights))
         return replace(trained(), decider=Decider(Encoder(features), (scorer,), 0.5, **rest))
 
     return by_hand

@@ -11,8 +11,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand import DataError, Model, SpecError
-from evenhand.mitigation.tracks import TRACKS
-from evenhand.scoring.applications import from_cells
+from evenhand.mitigation.training.tracks import TRACKS
+from evenhand.scoring.applying.applications import from_cells
 from evenhand.scoring.encoder import Feature
 from evenhand.scoring.prohibited import basis_of_name
 

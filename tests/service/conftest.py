@@ -20,7 +20,7 @@ from starlette.testclient import TestClient
 
 import evenhand
 from evenhand.review import accounts
-from evenhand.review.database import Database
+from evenhand.review.store.database import Database
 from evenhand.simulation.ats import simulate_ats
 from evenhand.web.app import create_app
 from evenhand.web.service import Config

@@ -141,7 +141,7 @@ def test_two_reviewers_cannot_silently_overwrite_each_other(api, tokens, posts):
 
 
 def test_the_export_has_every_row_and_no_formula(api, posts, monkeypatch):
-    monkeypatch.setattr("evenhand.review.decisions._EXPORTED_AT_A_TIME", 7)
+    monkeypatch.setattr("evenhand.review.queue.decisions._EXPORTED_AT_A_TIME", 7)
     assert pd.read_csv(io.BytesIO(api.get("export").content)).empty
     api.post("batches", json={"decisions": [*posts[:20], posts[20] | {"id": "=1+é"}]})
     table = pd.read_csv(io.BytesIO(api.get("export").content))

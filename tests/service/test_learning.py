@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evenhand
-from evenhand.review.calibration import recalibrated
-from evenhand.review.monitoring import rates
-from evenhand.review.tallies import Cell
+from evenhand.review.learning.calibration import recalibrated
+from evenhand.review.learning.monitoring import rates
+from evenhand.review.store.tallies import Cell
 
 
 def review(api, ids, verdict):

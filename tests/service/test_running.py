@@ -15,7 +15,7 @@ import pytest
 import sqlalchemy as sa
 from playwright.sync_api import expect, sync_playwright
 
-from evenhand.review import schema
+from evenhand.review.store import schema
 
 
 def client_of(server, tokens):

@@ -14,7 +14,8 @@ from fastapi.routing import iter_route_contexts
 from starlette.testclient import TestClient
 
 from evenhand import DataError
-from evenhand.review import accounts, schema
+from evenhand.review import accounts
+from evenhand.review.store import schema
 from evenhand.web import limits
 
 only_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)

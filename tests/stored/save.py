@@ -13,8 +13,10 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import evenhand
-from evenhand.review import accounts, decisions, retraining, reviews, setup
-from evenhand.review.database import Database
+from evenhand.review import accounts
+from evenhand.review.learning import retraining, setup
+from evenhand.review.queue import decisions, reviews
+from evenhand.review.store.database import Database
 
 SCORED = "scores.csv --score score --cutoff 60"
 ROLES = (

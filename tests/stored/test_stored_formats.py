@@ -12,8 +12,11 @@ import pytest
 
 import evenhand
 from evenhand.probing.scorers.cache import Cache
-from evenhand.review import accounts, decisions, history, retraining, reviews, scorers
-from evenhand.review.database import Database
+from evenhand.review import accounts, scorers
+from evenhand.review.learning import retraining
+from evenhand.review.queue import decisions, reviews
+from evenhand.review.store import history
+from evenhand.review.store.database import Database
 
 
 def saved(pattern):

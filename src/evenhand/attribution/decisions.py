@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.attribution.model import Attribution, ReferenceModel
+from evenhand.attribution.reference.model import Attribution, ReferenceModel
 from evenhand.attribution.target import Target
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats

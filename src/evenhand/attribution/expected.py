@@ -13,9 +13,9 @@ from numpy.typing import NDArray
 from scipy.special import expit, log_expit
 
 from evenhand.attribution.decisions import Decisions
-from evenhand.attribution.features import matrix
-from evenhand.attribution.model import ReferenceModel, Uncertainty, attribute
-from evenhand.attribution.trees import Tests, passing
+from evenhand.attribution.reference.features import matrix
+from evenhand.attribution.reference.model import ReferenceModel, Uncertainty, attribute
+from evenhand.attribution.reference.trees import Tests, passing
 from evenhand.results import Estimate
 from evenhand.stats.intervals import Floats
 from evenhand.stats.regression import Basis

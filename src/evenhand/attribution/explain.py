@@ -12,13 +12,14 @@ from numpy.typing import NDArray
 
 from evenhand._version import __version__
 from evenhand.attribution import decisions as d
-from evenhand.attribution import reading, trees
+from evenhand.attribution import reading
 from evenhand.attribution.expected import expected_changes
-from evenhand.attribution.features import Feature
 from evenhand.attribution.findings import findings_of, headline
-from evenhand.attribution.fitting import Fitted, Problem, measure
-from evenhand.attribution.model import ReferenceModel, attribute
-from evenhand.attribution.reasons import WORTH_MENTIONING, Voice, reasons_for
+from evenhand.attribution.reasons import WORTH_MENTIONING, ModelWording, reasons_for
+from evenhand.attribution.reference import trees
+from evenhand.attribution.reference.features import Feature
+from evenhand.attribution.reference.fitting import Fitted, Problem, measure
+from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.attribution.result import Detail, ExplainResult, FeatureSummary, Person
 from evenhand.attribution.target import Target, read_target, target_column
 from evenhand.errors import SpecError, quoted
@@ -163,14 +164,14 @@ def _explain(read: _Read, spec: Spec, saved: ReferenceModel | None) -> ExplainRe
     harmed = helped = None
     if model.unit == "log-odds" and usable.any():
         harmed, helped = expected_changes(model, values, decisions, target.values, spec.seed)
-    voice = Voice(model, spec)
-    names = [voice.name(at) for at in range(len(values))]
+    wording = ModelWording(model, spec)
+    names = [wording.name(at) for at in range(len(values))]
     detail = Detail(
         model,
         read.ids,
         values,
         decisions,
-        reasons_for(voice, values, decisions, target.sign),
+        reasons_for(wording, values, decisions, target.sign),
         names,
     )
 
@@ -192,7 +193,7 @@ def _explain(read: _Read, spec: Spec, saved: ReferenceModel | None) -> ExplainRe
         fit=fitted.fit,
         base=model.intercept + trees.at_neutral(model.leaves),
         weights=model.weights,
-        features=_summaries(detail, voice, usable),
+        features=_summaries(detail, wording, usable),
         limits=model.limits,
         leaks=fitted.leaks,
         watch_above=spec.watch_above,
@@ -219,12 +220,12 @@ def _counts(names: Sequence[str | None], codes: NDArray[np.intp]) -> dict[str, i
 
 
 def _summaries(
-    detail: Detail, voice: Voice, usable: NDArray[np.bool_]
+    detail: Detail, wording: ModelWording, usable: NDArray[np.bool_]
 ) -> tuple[FeatureSummary, ...]:
     return tuple(
         FeatureSummary(
             column=feature.column,
-            name=voice.wording(at).name or feature.column,
+            name=wording.of(at).name or feature.column,
             role=feature.role,
             neutral=feature.neutral,
             level=feature.levels[0] if len(feature.levels) == 1 else None,

@@ -5,7 +5,7 @@ from typing import Literal
 
 import numpy as np
 
-from evenhand.attribution.features import UNDISCLOSED
+from evenhand.attribution.reference.features import UNDISCLOSED
 from evenhand.attribution.result import ExplainResult, FeatureSummary
 from evenhand.fairness.verdicts import is_significant
 from evenhand.report.formatting import counted, figure, interval, people, with_interval

@@ -11,9 +11,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.attribution.decisions import Decisions, assess
-from evenhand.attribution.features import RARE, Feature
-from evenhand.attribution.model import ReferenceModel, attribute
-from evenhand.attribution.reasons import Voice, reasons_for
+from evenhand.attribution.reasons import ModelWording, reasons_for
+from evenhand.attribution.reference.features import RARE, Feature
+from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.attribution.target import Target
 from evenhand.errors import DataError, quoted
 from evenhand.fairness.selection import Rule
@@ -45,8 +45,8 @@ def cleaner_for(column: str, spec: Spec, values: Sequence[str] = ()) -> Cleaner:
 class Explainer:
     def __init__(self, model: ReferenceModel, spec: Spec) -> None:
         self.model, self.spec = model, spec
-        self.voice = Voice(model, spec)
-        self.names = [self.voice.name(at) for at in range(len(model.features))]
+        self.wording = ModelWording(model, spec)
+        self.names = [self.wording.name(at) for at in range(len(model.features))]
         self.sign = -1 if spec.lower_is_better else 1
         self._raw = [_Reader(feature, spec) for feature in model.features]
         self._readers = [lru_cache(4096, typed=True)(reader) for reader in self._raw]
@@ -64,7 +64,7 @@ class Explainer:
         decisions = assess(
             self.model, attribute(self.model, values), target, self.usable(values), self.spec
         )
-        return decisions, reasons_for(self.voice, values, decisions, self.sign).tolist()
+        return decisions, reasons_for(self.wording, values, decisions, self.sign).tolist()
 
     def unseen(
         self, records: Sequence[dict[str, Value]], values: Sequence[Floats]
@@ -82,7 +82,7 @@ class Explainer:
         return {
             feature.column: self.names[at]
             for at, feature in enumerate(self.model.features)
-            if list((wording := self.voice.wording(at)).values) == ["1"] and not wording.phrase
+            if list((wording := self.wording.of(at)).values) == ["1"] and not wording.phrase
         }
 
     def usable(self, values: Sequence[Floats]) -> NDArray[np.bool_]:

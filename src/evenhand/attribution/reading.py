@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.attribution import preset
-from evenhand.attribution.features import RARE, Feature, Role
+from evenhand.attribution.reference.features import RARE, Feature, Role
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from evenhand.attribution import preset
 from evenhand.attribution.decisions import NOT_ASSESSABLE, Decisions
-from evenhand.attribution.model import ReferenceModel
+from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.results import Estimate
 from evenhand.spec import Spec, Wording
 from evenhand.stats.intervals import Floats
@@ -26,7 +26,7 @@ _CERTAIN = math.log(10_000)
 
 
 @dataclass(frozen=True)
-class Voice:
+class ModelWording:
     model: ReferenceModel
     spec: Spec
 
@@ -36,16 +36,16 @@ class Voice:
         by_name = {name_words(name): words for name, words in known.items()}
         return [by_name.get(name_words(f.column), Wording()) for f in self.model.features]
 
-    def wording(self, at: int) -> Wording:
+    def of(self, at: int) -> Wording:
         return self._wordings[at]
 
     def name(self, at: int) -> str:
         """A feature's name, with those of any whose contribution it carries."""
         members = next((joint for joint in self.model.joint if joint[0] == at), (at,))
-        return " and ".join(self.wording(m).name or self.model.features[m].column for m in members)
+        return " and ".join(self.of(m).name or self.model.features[m].column for m in members)
 
     def sentences(self, at: int, values: Floats, points: Floats) -> list[str]:
-        feature, wording = self.model.features[at], self.wording(at)
+        feature, wording = self.model.features[at], self.of(at)
         is_joint = any(joint[0] == at for joint in self.model.joint)
         weights = [(self.model.weights or {}).get(term) for term in feature.terms]
         sentences = []
@@ -76,10 +76,10 @@ def _could_be_zero(weight: Estimate | None) -> bool:
 
 
 def reasons_for(
-    voice: Voice, values: Sequence[Floats], decisions: Decisions, sign: int
+    wording: ModelWording, values: Sequence[Floats], decisions: Decisions, sign: int
 ) -> NDArray[np.object_]:
     """For each person, the sentences from most harmful to most helpful, as one text."""
-    model = voice.model
+    model = wording.model
     texts, harms, spoken = [""], [np.inf], []
     is_noticeable = np.abs(decisions.contributions) >= WORTH_MENTIONING * model.spread
     for at, feature in enumerate(model.features):
@@ -94,7 +94,7 @@ def reasons_for(
             value = _rounded(value, 3)
         first, which = _distinct([value, points])
         spoken[-1][told] = len(texts) + which
-        texts += voice.sentences(at, value[first], points[first])
+        texts += wording.sentences(at, value[first], points[first])
         harms += (sign * points[first]).tolist()
 
     first, which = _distinct(spoken)
@@ -112,7 +112,7 @@ def reasons_for(
     reasons[unassessed] = "Not assessable: there is no result to explain."
     reasons[unassessed & ~np.isnan(decisions.base)] = "Not assessable: no feature contributes."
     for at in reversed([at for at, f in enumerate(model.features) if f.role == "merit"]):
-        name = voice.wording(at).name or model.features[at].column
+        name = wording.of(at).name or model.features[at].column
         reasons[np.isnan(values[at])] = f"Not assessable: there is no usable value for {name}."
     return reasons
 

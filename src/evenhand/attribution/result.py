@@ -7,11 +7,11 @@ from typing import Any, Literal
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.attribution.collinearity import Leak
 from evenhand.attribution.decisions import BANDS, DECISIVE, Decisions
-from evenhand.attribution.features import Role
-from evenhand.attribution.fitting import Fit
-from evenhand.attribution.model import ReferenceModel
+from evenhand.attribution.reference.collinearity import Leak
+from evenhand.attribution.reference.features import Role
+from evenhand.attribution.reference.fitting import Fit
+from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import OutputError
 from evenhand.fairness.selection import Rule
 from evenhand.report.document import Chart, Document

@@ -10,7 +10,7 @@ import typer
 from evenhand.cli import running, serve
 
 if TYPE_CHECKING:
-    from evenhand.review.database import Database
+    from evenhand.review.store.database import Database
 
 app = typer.Typer(help="Look after the review service's database.", no_args_is_help=True)
 
@@ -59,7 +59,7 @@ def _create(location: str | None, name: str, role: str, *, is_token: bool) -> No
 @contextmanager
 def _opened(location: str | None) -> Iterator["Database"]:
     serve.require_service()
-    from evenhand.review.database import Database
+    from evenhand.review.store.database import Database
 
     with closing(Database(location or serve.DEFAULT_DATABASE)) as database:
         yield database

@@ -10,16 +10,17 @@ import numpy as np
 from evenhand._version import __version__
 from evenhand.errors import listing
 from evenhand.fairness.estimates import or_none
-from evenhand.mitigation import measuring, split
-from evenhand.mitigation.dataset import Dataset, read_dataset
+from evenhand.mitigation import measuring
 from evenhand.mitigation.experiment import FoldRun, modeling_libraries, run_fold
 from evenhand.mitigation.findings import findings_of, headline
-from evenhand.mitigation.measuring import Bench, Decisions
+from evenhand.mitigation.measuring import Decisions, Evaluation
+from evenhand.mitigation.preparing import split
+from evenhand.mitigation.preparing.dataset import Dataset, read_dataset
+from evenhand.mitigation.preparing.roles import check_settings
+from evenhand.mitigation.preparing.sweep import sweep
 from evenhand.mitigation.records import AgeCheck, Alternative, Proxies
 from evenhand.mitigation.result import CompareResult
-from evenhand.mitigation.roles import check_settings
-from evenhand.mitigation.sweep import sweep
-from evenhand.mitigation.tracks import BASELINE, TRACKS
+from evenhand.mitigation.training.tracks import BASELINE, TRACKS
 from evenhand.results import RESULT_FORMAT, Provenance
 from evenhand.scoring.age import ELDERLY
 from evenhand.scoring.measures import METRICS, TrackResult
@@ -81,7 +82,7 @@ def run(dataset: Dataset, spec: Spec, names: Sequence[str]) -> tuple[CompareResu
     logger.info("Resampling the test rows")
     tested = np.concatenate([fold.test for fold in folds])
     blocks = np.repeat(np.arange(len(folds)), [len(fold.test) for fold in folds])
-    bench = Bench(dataset, tested, blocks, spec)
+    evaluation = Evaluation(dataset, tested, blocks, spec)
     result = CompareResult(
         format=RESULT_FORMAT,
         kind="compare",
@@ -92,9 +93,9 @@ def run(dataset: Dataset, spec: Spec, names: Sequence[str]) -> tuple[CompareResu
         outcome_rule=dataset.rule,
         threshold_rule=_threshold_rule(spec),
         tested=len(tested),
-        tracks=_tracks(bench, runs),
-        recorded=bench.disparity(bench.good),
-        alternatives=_alternatives(bench, runs),
+        tracks=_tracks(evaluation, runs),
+        recorded=evaluation.disparity(evaluation.good),
+        alternatives=_alternatives(evaluation, runs),
         proxies=proxies,
         age=_age_check(dataset, folds, runs),
         features=tuple(feature.column for feature in dataset.features),
@@ -138,15 +139,15 @@ def _pooled(pieces: Sequence[Decisions], *, graded: bool = True) -> Decisions:
     return Decisions(scores if graded else None, approved)
 
 
-def _tracks(bench: Bench, runs: Sequence[FoldRun]) -> tuple[TrackResult, ...]:
+def _tracks(evaluation: Evaluation, runs: Sequence[FoldRun]) -> tuple[TrackResult, ...]:
     decisions = {
         name: _pooled([run.tracks[name] for run in runs], graded=TRACKS[name].graded)
         for name in runs[0].tracks
     }
-    resampled, before = bench.resampled(decisions), decisions[BASELINE].approved
+    resampled, before = evaluation.resampled(decisions), decisions[BASELINE].approved
     tracks = []
     for name, own in decisions.items():
-        disparity, metrics = bench.disparity(own.approved), resampled[name]
+        disparity, metrics = evaluation.disparity(own.approved), resampled[name]
         reasons = dict.fromkeys(METRICS, _UNDEFINED)
         if own.scores is None:
             reasons["auc"] = measuring.NO_SCORE
@@ -160,7 +161,7 @@ def _tracks(bench: Bench, runs: Sequence[FoldRun]) -> tuple[TrackResult, ...]:
                 deployable=TRACKS[name].deployable,
                 caveat=TRACKS[name].caveat,
                 auc=measuring.percentile(metrics["auc"], reasons["auc"]),
-                accuracy=measuring.share(own.approved == bench.good),
+                accuracy=measuring.share(own.approved == evaluation.good),
                 balanced_accuracy=measuring.percentile(metrics["balanced_accuracy"], _UNDEFINED),
                 impact_ratio=disparity.impact_ratio,
                 parity_difference=disparity.parity_difference,
@@ -176,14 +177,14 @@ def _tracks(bench: Bench, runs: Sequence[FoldRun]) -> tuple[TrackResult, ...]:
     return tuple(tracks)
 
 
-def _alternatives(bench: Bench, runs: Sequence[FoldRun]) -> tuple[Alternative, ...]:
+def _alternatives(evaluation: Evaluation, runs: Sequence[FoldRun]) -> tuple[Alternative, ...]:
     chosen = [policy.chosen for run in runs for policy in run.policies.values()]
     found = []
     for name in runs[0].alternatives:
         own = _pooled([run.alternatives[name] for run in runs])
-        gap = bench.disparity(own.approved, tables=False)
-        auc = None if own.scores is None else or_none(bench.auc(own.scores))
-        accuracy = measuring.share(own.approved == bench.good)
+        gap = evaluation.disparity(own.approved, tables=False)
+        auc = None if own.scores is None else or_none(evaluation.auc(own.scores))
+        accuracy = measuring.share(own.approved == evaluation.good)
         figures = (auc, accuracy, gap.impact_ratio, gap.parity_difference)
         found.append(Alternative(name, *figures, chosen.count(name), on_frontier=False))
     points = [(each.accuracy.value or 0, each.impact_ratio.value or 0) for each in found]

@@ -8,12 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand._extras import require
-from evenhand.mitigation.dataset import Dataset, People
 from evenhand.mitigation.measuring import Decisions
+from evenhand.mitigation.preparing.dataset import Dataset, People
+from evenhand.mitigation.preparing.split import Fold
 from evenhand.mitigation.records import FoldModels
-from evenhand.mitigation.split import Fold
-from evenhand.mitigation.tracks import TRACKS, Policy
-from evenhand.mitigation.workshop import Workshop
+from evenhand.mitigation.training.tracks import TRACKS, Policy
+from evenhand.mitigation.training.trainer import FoldTrainer
 from evenhand.spec import Spec
 from evenhand.stats.selection import widest_gap
 
@@ -46,11 +46,11 @@ class FoldRun:
 
 def fit_fold(
     dataset: Dataset, fold: Fold, spec: Spec, names: Sequence[str], stage: str = ""
-) -> tuple[Workshop, dict[str, Policy]]:
+) -> tuple[FoldTrainer, dict[str, Policy]]:
     rows = np.append(fold.train, fold.calibration)
     calibrates = np.arange(len(rows)) >= len(fold.train)
     people = dataset.people.take(rows)
-    shop = Workshop(dataset.features, people, calibrates, spec, dataset.roles.age, stage)
+    shop = FoldTrainer(dataset.features, people, calibrates, spec, dataset.roles.age, stage)
     policies = {}
     for name in names:
         logger.info("%sTraining the %s track", stage, name)

@@ -1,7 +1,7 @@
 """How a comparison is laid out for reading."""
 
 from evenhand.mitigation.result import CompareResult
-from evenhand.mitigation.tracks import TRACKS
+from evenhand.mitigation.training.tracks import TRACKS
 from evenhand.report import sections
 from evenhand.report.cells import level_word
 from evenhand.report.document import (
@@ -22,7 +22,7 @@ from evenhand.report.document import (
 from evenhand.report.formatting import counted, people
 from evenhand.results import Estimate
 from evenhand.scoring.card import RECORDED, ratio_chart
-from evenhand.scoring.families import FAMILIES
+from evenhand.scoring.fitting.families import FAMILIES
 from evenhand.scoring.measures import METRICS, metrics_table, rates_tables
 
 LIMITS = (

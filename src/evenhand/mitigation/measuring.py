@@ -11,7 +11,7 @@ from evenhand.fairness.estimates import estimates
 from evenhand.fairness.reference import Eligibility, best_rate
 from evenhand.fairness.tally import Grouping, Tally, group_by
 from evenhand.fairness.verdicts import RatioBand
-from evenhand.mitigation.dataset import Dataset, Indices, compared
+from evenhand.mitigation.preparing.dataset import Dataset, Indices, compared
 from evenhand.results import Estimate
 from evenhand.scoring.measures import METRICS, Change, Direction, Disparity, GroupRate, GroupTable
 from evenhand.spec import Spec
@@ -35,7 +35,7 @@ class Decisions:
     approved: Flags
 
 
-class Bench:
+class Evaluation:
     """The tested people, and the measures that are taken on them."""
 
     def __init__(self, dataset: Dataset, tested: Indices, folds: Indices, spec: Spec) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from evenhand.mitigation.search import Tuned
+from evenhand.mitigation.training.search import Tuned
 from evenhand.results import Estimate
 
 

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand.errors import SpecError, listing, quoted
+from evenhand.mitigation.preparing.split import Split
 from evenhand.mitigation.records import AgeCheck, Alternative, FoldModels, Proxies
-from evenhand.mitigation.split import Split
 from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result

@@ -8,13 +8,13 @@ from evenhand.mitigation import layout
 from evenhand.mitigation.compare import read, run
 from evenhand.mitigation.experiment import fit_fold, modeling_libraries
 from evenhand.mitigation.findings import findings_of
+from evenhand.mitigation.preparing.split import without_test
 from evenhand.mitigation.result import CompareResult
-from evenhand.mitigation.split import without_test
-from evenhand.mitigation.tracks import BASELINE, TRACKS, Policy
+from evenhand.mitigation.training.tracks import BASELINE, TRACKS, Policy
 from evenhand.results import RESULT_FORMAT
-from evenhand.scoring import tree_family
 from evenhand.scoring.card import ModelCard
-from evenhand.scoring.families import TREE
+from evenhand.scoring.fitting import tree_family
+from evenhand.scoring.fitting.families import TREE
 from evenhand.scoring.model import Model, wording_for
 from evenhand.scoring.prohibited import GROUP_THRESHOLDS_REFUSAL
 from evenhand.spec import Spec, SpecLike, resolve_spec

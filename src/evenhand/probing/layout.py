@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from evenhand.probing import tables
+from evenhand.probing import report_tables
 from evenhand.probing.records import Test
 from evenhand.report import sections
 from evenhand.report.document import (
@@ -66,8 +66,8 @@ _EXAMPLES_IN_SUMMARY = 3
 
 def summary(result: "ProbeResult") -> Document:
     parts = {
-        "Figures": tables.figures(result, brief=True),
-        "Examples": tables.examples(result, _EXAMPLES_IN_SUMMARY),
+        "Figures": report_tables.figures(result, brief=True),
+        "Examples": report_tables.examples(result, _EXAMPLES_IN_SUMMARY),
         "Data": _data(result),
     }
     return _document(result, parts)
@@ -75,8 +75,8 @@ def summary(result: "ProbeResult") -> Document:
 
 def report(result: "ProbeResult") -> Document:
     parts: dict[str, list[Block]] = {
-        "Figures": [*charts(result), *tables.figures(result, brief=False)],
-        "Examples": tables.examples(result, None),
+        "Figures": [*charts(result), *report_tables.figures(result, brief=False)],
+        "Examples": report_tables.examples(result, None),
         "Data": _data(result),
         "Method and limits": [Bullets((*_METHOD[result.test], _SIGNAL))],
     }
@@ -108,7 +108,7 @@ def charts(result: "ProbeResult") -> tuple[Chart, ...]:
 
 def _charts(result: "ProbeResult") -> Iterator[Bars | Intervals]:
     marks = [
-        Mark(tables.change(found, result.test), found.score_shift, verdict=found.verdict)
+        Mark(report_tables.change(found, result.test), found.score_shift, verdict=found.verdict)
         for found in (*(result.comparisons or ()), result.control)
         if found and found.pairs
     ]

@@ -73,7 +73,9 @@ def probe(
     if test == "stability" or (opened and opened.cutoff is not None):
         resolved = for_chances(resolved)
     # Each test is a function in the module of its own name, which is imported only if it is run.
-    run = getattr(import_module(f"evenhand.probing.{test}"), test)
+    # Only the test that is run is imported, since each needs its own heavy libraries.
+    module = test if test in ("similar", "unaware") else f"{test}.experiment"
+    run = getattr(import_module(f"evenhand.probing.{module}"), test)
     result: ProbeResult = run(Study(test, data, resolved, opened, join, apply_to))
     if isinstance(opened, VariantWriter) and result.calls:
         headline = opened.instructions(result.calls.asked)

@@ -14,8 +14,8 @@ from evenhand.probing.result import ProbeResult
 from evenhand.probing.study import MOST_EXAMPLES, Study
 from evenhand.report.formatting import figure, with_interval
 from evenhand.results import Estimate, Finding
-from evenhand.scoring import families
 from evenhand.scoring.encoder import Encoder
+from evenhand.scoring.fitting import families
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.stats.neighbors import nearest

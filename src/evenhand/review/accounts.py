@@ -14,10 +14,10 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.review import history
-from evenhand.review.database import Database, now
 from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
-from evenhand.review.schema import accounts, sessions, sign_in_attempts
+from evenhand.review.store import history
+from evenhand.review.store.database import Database, now
+from evenhand.review.store.schema import accounts, sessions, sign_in_attempts
 
 Role = Literal["submit", "review", "audit", "admin"]
 

@@ -14,10 +14,11 @@ from evenhand.attribution.live import cleaner_for
 from evenhand.errors import EvenhandError, listing
 from evenhand.fairness.audit import audit
 from evenhand.fairness.result import AuditResult
-from evenhand.review import monitoring, tallies
-from evenhand.review.database import Database
 from evenhand.review.judging import Judge
-from evenhand.review.tallies import Cell
+from evenhand.review.learning import monitoring
+from evenhand.review.store import tallies
+from evenhand.review.store.database import Database
+from evenhand.review.store.tallies import Cell
 
 _BEFORE, _AFTER = "the scorer's decision", "the decision after review"
 _MONTH, _PEOPLE = "month decided", "people counted"

@@ -7,8 +7,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 
 from evenhand.report.saving import save_records
-from evenhand.review import importing, scorers, setup
-from evenhand.review.database import Database, now
+from evenhand.review import scorers
+from evenhand.review.learning import setup
+from evenhand.review.queue import importing
+from evenhand.review.store.database import Database, now
 from evenhand.simulation.ats import ACCEPTED_FROM, simulate_ats
 from evenhand.spec import Spec
 

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import sqlalchemy as sa
 
 from evenhand.errors import quoted
-from evenhand.review import history, schema, scorers, tallies
-from evenhand.review.database import Database
-from evenhand.review.decisions import belongs_to
+from evenhand.review import scorers
 from evenhand.review.errors import NotFoundError
-from evenhand.review.schema import decisions, past_decisions, reviews
+from evenhand.review.queue.decisions import belongs_to
+from evenhand.review.store import history, schema, tallies
+from evenhand.review.store.database import Database
+from evenhand.review.store.schema import decisions, past_decisions, reviews
 
 
 @dataclass(frozen=True)

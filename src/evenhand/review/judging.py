@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 from pydantic_core import to_json
 
 from evenhand.attribution.decisions import BANDS, DECISIVE, Decisions
-from evenhand.attribution.fitting import Fit
 from evenhand.attribution.live import Explainer, Value, cleaner_for
-from evenhand.attribution.model import ReferenceModel
+from evenhand.attribution.reference.fitting import Fit
+from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import DataError, did_you_mean, listing, quoted
-from evenhand.review.database import as_json, now
-from evenhand.review.settings import Settings
+from evenhand.review.scorer_settings import ScorerSettings
+from evenhand.review.store.database import as_json, now
 from evenhand.stats.intervals import Floats
 from evenhand.tables.frames import cell_text
 from evenhand.tables.names import folded
@@ -44,7 +44,7 @@ class Judge:
     def __init__(
         self,
         scorer: str,
-        settings: Settings,
+        settings: ScorerSettings,
         version: int,
         model: ReferenceModel,
         fit: Fit,

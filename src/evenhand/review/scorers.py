@@ -9,17 +9,17 @@ import sqlalchemy as sa
 from pydantic import TypeAdapter
 from pydantic_core import from_json
 
-from evenhand.attribution.fitting import Fit
-from evenhand.attribution.model import ReferenceModel
+from evenhand.attribution.reference.fitting import Fit
+from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.attribution.result import ExplainResult
 from evenhand.errors import quoted
 from evenhand.results import Estimate, to_plain
-from evenhand.review import history
-from evenhand.review.database import Database, as_json, now
 from evenhand.review.errors import NotFoundError
 from evenhand.review.judging import Judge
-from evenhand.review.schema import events, scorers, versions
-from evenhand.review.settings import Settings
+from evenhand.review.scorer_settings import ScorerSettings
+from evenhand.review.store import history
+from evenhand.review.store.database import Database, as_json, now
+from evenhand.review.store.schema import events, scorers, versions
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
 
@@ -27,7 +27,7 @@ _ACTIVE = sa.select(scorers.c.active_version).where(scorers.c.name == sa.bindpar
 
 
 @dataclass(frozen=True)
-class Scorer:
+class WatchedScorer:
     name: str
     title: str
     active_version: int
@@ -54,15 +54,15 @@ class Version:
     """Why the flag limit is what it is."""
 
 
-def watched(database: Database) -> list[Scorer]:
+def watched(database: Database) -> list[WatchedScorer]:
     with database.reading() as connection:
         names = connection.scalars(sa.select(scorers.c.name).order_by("name")).all()
     return [describe(active_judge(database, name)) for name in names]
 
 
-def describe(judge: Judge) -> Scorer:
+def describe(judge: Judge) -> WatchedScorer:
     spec, settings = judge.spec, judge.settings
-    return Scorer(
+    return WatchedScorer(
         name=judge.scorer,
         title=spec.title or judge.scorer,
         active_version=judge.version,
@@ -97,7 +97,7 @@ def judge_of(database: Database, name: str, number: int) -> Judge:
         raise NotFoundError(f"Scorer {quoted(name)} has no version {number}.")
     return Judge(
         name,
-        Settings.model_validate_json(row.settings),
+        ScorerSettings.model_validate_json(row.settings),
         number,
         TypeAdapter(ReferenceModel).validate_python(from_json(row.model)),
         TypeAdapter(Fit).validate_python(from_json(row.summary)["fit"]),

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.scoring.encoder import Encoder
-from evenhand.scoring.scorer import Scorer
+from evenhand.scoring.formula import Formula
 from evenhand.stats.intervals import Floats
 
 ELDERLY = 62
@@ -32,7 +32,7 @@ class AgeRule:
     def covers(self, x: Floats) -> NDArray[np.bool_]:
         return x[:, self.term] >= self.elderly
 
-    def at_best_age(self, scorer: Scorer, x: Floats) -> Floats:
+    def at_best_age(self, scorer: Formula, x: Floats) -> Floats:
         """The rows, with anyone of 62 or over at whichever age serves them best, or their own."""
         rows = np.flatnonzero(self.covers(x))
         ages = np.column_stack([x[rows, self.term], np.tile(self.younger, (len(rows), 1))])

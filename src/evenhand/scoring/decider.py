@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evenhand.results import to_plain
 from evenhand.scoring.age import AgeRule
 from evenhand.scoring.encoder import Encoder
-from evenhand.scoring.scorer import Scorer
+from evenhand.scoring.formula import Formula
 from evenhand.stats.intervals import Floats
 
 
@@ -30,7 +30,7 @@ class Decider:
     """One scorer and one threshold; or, with `chances`, a lottery among pass-or-fail scorers."""
 
     encoder: Encoder
-    scorers: tuple[Scorer, ...]
+    scorers: tuple[Formula, ...]
     threshold: float
     chances: tuple[float, ...] | None = None
     seed: int = 0
@@ -71,7 +71,7 @@ class Decider:
                 contributions[rows[low]] = by_feature
         return Decided(scores, scores >= self.threshold, contributions)
 
-    def _batches(self, values: Floats) -> Iterator[tuple[Scorer, NDArray[np.intp], Floats]]:
+    def _batches(self, values: Floats) -> Iterator[tuple[Formula, NDArray[np.intp], Floats]]:
         assessable = np.flatnonzero(~np.isnan(values).all(axis=1))
         drawn = self._draw(values[assessable]) if self.chances else None
         for at, scorer in enumerate(self.scorers):

@@ -17,14 +17,16 @@ from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.loading import load_people
 from evenhand.results import RESULT_FORMAT, Provenance, Rows, to_plain
-from evenhand.scoring import applications, prohibited, tree_family
-from evenhand.scoring.applications import Applications
+from evenhand.scoring import prohibited
+from evenhand.scoring.applying import applications
+from evenhand.scoring.applying.applications import Applications
+from evenhand.scoring.applying.prediction import OWN_COLUMNS, Prediction, PredictResult, decision_of
+from evenhand.scoring.applying.reasons import FeatureWording, Reason, principal, unworded
 from evenhand.scoring.card import ModelCard
 from evenhand.scoring.decider import Decided, Decider
 from evenhand.scoring.encoder import Feature
+from evenhand.scoring.fitting import tree_family
 from evenhand.scoring.outline import Branch
-from evenhand.scoring.prediction import OWN_COLUMNS, Prediction, PredictResult, decision_of
-from evenhand.scoring.reasons import Reason, Voice, principal, unworded
 from evenhand.spec import Spec, SpecLike, Wording, resolve_spec
 from evenhand.stats.intervals import Floats
 from evenhand.stored import read_stored
@@ -93,7 +95,7 @@ class Model:
         if model.track == "group-thresholds":
             raise DataError(f"{path}: {prohibited.GROUP_THRESHOLDS_REFUSAL}")
         try:
-            is_sound = model.decider.is_sound() and bool(model._voices)
+            is_sound = model.decider.is_sound() and bool(model._wordings)
         except ValueError:
             is_sound = False
         if not is_sound:
@@ -218,8 +220,8 @@ class Model:
         return {folded(column): at for column, at in places.items()} | places
 
     @cached_property
-    def _voices(self) -> list[Voice]:
-        return [Voice(f, Wording(**self.wording.get(f.column, {}))) for f in self.features]
+    def _wordings(self) -> list[FeatureWording]:
+        return [FeatureWording(f, Wording(**self.wording.get(f.column, {}))) for f in self.features]
 
     def _arrange(self, record: Mapping[str, object]) -> tuple[list[object], list[str]]:
         """A record's values in the order of the features, and its other fields."""
@@ -280,7 +282,7 @@ class Model:
             for row in [row for row, passed in enumerate(decided.approved.tolist()) if not passed]:
                 own, values = decided.contributions[row].tolist(), read.values[row].tolist()
                 found[row] = tuple(
-                    self._voices[at].reason(values[at], read.strays.get((row, at)), own[at])
+                    self._wordings[at].reason(values[at], read.strays.get((row, at)), own[at])
                     for at in principal(own)
                 )
         return found

@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.results import Estimate
-from evenhand.scoring import families
 from evenhand.scoring.encoder import Encoder, Feature
+from evenhand.scoring.fitting import families
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal, plain_auc
 from evenhand.stats.scores import auc

@@ -17,8 +17,10 @@ from evenhand._extras import require
 from evenhand.attribution.live import Value
 from evenhand.errors import DataError
 from evenhand.report.flat import write_flat
-from evenhand.review import decisions, importing, scorers, setup
-from evenhand.review.database import Database
+from evenhand.review import scorers
+from evenhand.review.learning import setup
+from evenhand.review.queue import decisions, importing
+from evenhand.review.store.database import Database
 from evenhand.spec import Spec
 from evenhand.web.service import Service
 from evenhand.web.uploads import on_disk

@@ -14,7 +14,7 @@ from starlette.responses import RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from evenhand.review import accounts
-from evenhand.review.database import Database
+from evenhand.review.store.database import Database
 from evenhand.web import limits
 from evenhand.web.cookies import SESSION_COOKIE
 from evenhand.web.problems import NO_SUCH_ADDRESS, is_api, problem

@@ -11,7 +11,7 @@ from starlette.responses import Response
 from evenhand.attribution.live import LARGEST_NUMBER
 from evenhand.errors import quoted
 from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
-from evenhand.review.exports import LONGEST_TEXT
+from evenhand.review.queue.exports import LONGEST_TEXT
 from evenhand.web.rendering import as_json_response, page
 
 NO_SUCH_ADDRESS = "There is nothing at this address."

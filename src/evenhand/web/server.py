@@ -15,7 +15,7 @@ import uvicorn
 from evenhand.errors import SpecError
 from evenhand.review import accounts
 from evenhand.review import demo as simulated
-from evenhand.review.database import Database
+from evenhand.review.store.database import Database
 from evenhand.web.service import CONFIG_VARIABLE, Config, load_models
 from evenhand.web.uploads import ROOT_PREFIX
 

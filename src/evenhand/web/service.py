@@ -7,8 +7,8 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.review.database import Database
 from evenhand.review.errors import NotFoundError
+from evenhand.review.store.database import Database
 from evenhand.scoring.model import Model
 
 CONFIG_VARIABLE = "_EVENHAND_WORKER_CONFIG"

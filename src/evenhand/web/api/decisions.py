@@ -9,11 +9,20 @@ from pydantic import ValidationError
 from starlette.responses import Response
 
 from evenhand.errors import DataError, listing, quoted
-from evenhand.review import decisions, importing, intake, reviews, scorers
-from evenhand.review.database import Database, now
+from evenhand.review import scorers
 from evenhand.review.judging import Judge, Submission
+from evenhand.review.queue import decisions, importing, intake, reviews
+from evenhand.review.store.database import Database, now
 from evenhand.web import files
-from evenhand.web.access import AUDITORS, Held, Reader, Reviewer, ScorerName, Submitter, require
+from evenhand.web.access import (
+    AUDITORS,
+    CurrentService,
+    Reader,
+    Reviewer,
+    ScorerName,
+    Submitter,
+    require,
+)
 from evenhand.web.api import shapes
 from evenhand.web.rendering import as_json_response
 
@@ -28,7 +37,7 @@ _NEW_OR_REPEATED: dict[str, Any] = {
 
 @router.post("/decisions", **_NEW_OR_REPEATED)
 def post_decision(
-    scorer: ScorerName, body: shapes.NewDecision, service: Held, _: Submitter
+    scorer: ScorerName, body: shapes.NewDecision, service: CurrentService, _: Submitter
 ) -> Response:
     """Explain and store one decision. The same id with other content is a conflict."""
     judge = scorers.active_judge(service.database, scorer)
@@ -36,7 +45,9 @@ def post_decision(
 
 
 @router.post("/batches", response_model=shapes.Batch)
-def post_batch(scorer: ScorerName, body: shapes.NewBatch, service: Held, _: Submitter) -> Response:
+def post_batch(
+    scorer: ScorerName, body: shapes.NewBatch, service: CurrentService, _: Submitter
+) -> Response:
     """Store all of the decisions or none. The answers are in the order sent."""
     database, judge = service.database, scorers.active_judge(service.database, scorer)
     submissions = [one.submission(bool(judge.spec.score)) for one in body.decisions]
@@ -50,7 +61,7 @@ def post_resume(
     decision: Annotated[str, Form(description="The decision as JSON; its features take priority.")],
     resume: UploadFile,
     job: Annotated[UploadFile | str, Form(description="A description or skills; a file or text.")],
-    service: Held,
+    service: CurrentService,
     _: Submitter,
     tiers: UploadFile | None = None,
 ) -> Response:
@@ -78,7 +89,7 @@ def post_resume(
 def post_file(
     scorer: ScorerName,
     file: UploadFile,
-    service: Held,
+    service: CurrentService,
     _: Submitter,
     join: UploadFile | None = None,
     spec: UploadFile | None = None,
@@ -89,7 +100,10 @@ def post_file(
 
 @router.get("/decisions", response_model=shapes.DecisionPage)
 def list_decisions(
-    scorer: ScorerName, query: Annotated[shapes.Listing, Query()], service: Held, _: Reader
+    scorer: ScorerName,
+    query: Annotated[shapes.Listing, Query()],
+    service: CurrentService,
+    _: Reader,
 ) -> Response:
     """Newest first."""
     scorers.active_judge(service.database, scorer)
@@ -99,7 +113,10 @@ def list_decisions(
 
 @router.get("/queue", response_model=shapes.DecisionPage)
 def list_queue(
-    scorer: ScorerName, query: Annotated[shapes.Queueing, Query()], service: Held, _: Reader
+    scorer: ScorerName,
+    query: Annotated[shapes.Queueing, Query()],
+    service: CurrentService,
+    _: Reader,
 ) -> Response:
     """Decisions that await a review, people harmed first."""
     scorers.active_judge(service.database, scorer)
@@ -109,7 +126,10 @@ def list_queue(
 
 @router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
 def export_decisions(
-    scorer: ScorerName, query: Annotated[shapes.Exporting, Query()], service: Held, account: Reader
+    scorer: ScorerName,
+    query: Annotated[shapes.Exporting, Query()],
+    service: CurrentService,
+    account: Reader,
 ) -> Response:
     """Every matching decision as CSV, with its features. `waiting=true` gives the queue."""
     if query.self_reported:
@@ -121,7 +141,7 @@ def export_decisions(
 def get_decision(
     scorer: ScorerName,
     id: Annotated[shapes.Id, Path()],
-    service: Held,
+    service: CurrentService,
     account: Reader,
     self_reported: bool = False,
 ) -> Response:
@@ -134,7 +154,7 @@ def get_decision(
 
 @router.post("/reviews", status_code=201)
 def post_review(
-    scorer: ScorerName, body: shapes.NewReview, service: Held, account: Reviewer
+    scorer: ScorerName, body: shapes.NewReview, service: CurrentService, account: Reviewer
 ) -> reviews.Review:
     """Accept or override the scorer. A stale `revision` is a conflict."""
     row = decisions.find(service.database, scorer, body.id)
@@ -145,7 +165,7 @@ def post_review(
 
 @router.get("/reviews")
 def list_reviews(
-    scorer: ScorerName, id: Annotated[shapes.Id, Query()], service: Held, _: Reader
+    scorer: ScorerName, id: Annotated[shapes.Id, Query()], service: CurrentService, _: Reader
 ) -> list[reviews.Review]:
     """Every review of one decision, oldest first."""
     return reviews.of_decision(service.database, decisions.find(service.database, scorer, id))

@@ -16,13 +16,15 @@ from pydantic import (
 
 from evenhand.attribution.live import LARGEST_NUMBER
 from evenhand.errors import DataError, quoted
-from evenhand.review import accounts, decisions, history, reviews, scorers
-from evenhand.review.dates import in_utc
-from evenhand.review.exports import LONGEST_TEXT
+from evenhand.people.dates import in_utc
+from evenhand.review import accounts, scorers
 from evenhand.review.judging import Queued, Submission
-from evenhand.review.settings import DEFAULT_SPOT_CHECKS
-from evenhand.scoring.prediction import Decision as Outcome
-from evenhand.scoring.reasons import Reason
+from evenhand.review.queue import decisions, reviews
+from evenhand.review.queue.exports import LONGEST_TEXT
+from evenhand.review.scorer_settings import DEFAULT_SPOT_CHECKS
+from evenhand.review.store import history
+from evenhand.scoring.applying.prediction import Decision as Outcome
+from evenhand.scoring.applying.reasons import Reason
 from evenhand.web import limits
 
 # PostgreSQL cannot store the null character.

@@ -23,7 +23,7 @@ from evenhand.tables.table import Text
 from evenhand.tables.workbooks import SeveralSheetsError
 from evenhand.tables.xlsx import check_size
 from evenhand.web import uploads
-from evenhand.web.access import Held, Reader
+from evenhand.web.access import CurrentService, Reader
 from evenhand.web.files import needed
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import DRAWING, page
@@ -85,7 +85,7 @@ def upload_form(request: Request, _: Reader) -> Response:
 @router.post("")
 def upload(
     request: Request,
-    service: Held,
+    service: CurrentService,
     account: Reader,
     file: UploadFile | None = None,
     join: UploadFile | None = None,
@@ -96,7 +96,7 @@ def upload(
 
 @router.post("/steps")
 def step(
-    request: Request, choices: Annotated[Choices, Form()], service: Held, account: Reader
+    request: Request, choices: Annotated[Choices, Form()], service: CurrentService, account: Reader
 ) -> Response:
     file, join = uploads.kept(service.uploads, account.name, choices.upload)
     path = needed(file, "the decisions or scores")

@@ -7,18 +7,13 @@ from pydantic_core import from_json
 from starlette.responses import Response
 
 from evenhand.errors import EvenhandError
-from evenhand.review import (
-    calibration,
-    decisions,
-    monitoring,
-    retraining,
-    reviews,
-    scorers,
-    tallies,
-)
-from evenhand.review.database import Database
+from evenhand.review import scorers
 from evenhand.review.judging import Judge
-from evenhand.web.access import AUDITORS, Held, Reader, Reviewer, ScorerName, require
+from evenhand.review.learning import calibration, monitoring, retraining
+from evenhand.review.queue import decisions, reviews
+from evenhand.review.store import tallies
+from evenhand.review.store.database import Database
+from evenhand.web.access import AUDITORS, CurrentService, Reader, Reviewer, ScorerName, require
 from evenhand.web.api import shapes
 from evenhand.web.api.decisions import export_decisions
 from evenhand.web.problems import status_of
@@ -36,7 +31,7 @@ def queue(
     request: Request,
     scorer: ScorerName,
     query: Annotated[shapes.Queueing, Query()],
-    service: Held,
+    service: CurrentService,
     _: Reader,
 ) -> Response:
     database = service.database
@@ -50,7 +45,7 @@ def listing(
     request: Request,
     scorer: ScorerName,
     query: Annotated[shapes.Listing, Query()],
-    service: Held,
+    service: CurrentService,
     _: Reader,
 ) -> Response:
     found = decisions.listed(service.database, scorer, query.chosen(), query.limit, query.after)
@@ -65,7 +60,7 @@ def decision(
     request: Request,
     scorer: ScorerName,
     number: Number,
-    service: Held,
+    service: CurrentService,
     account: Reader,
     self_reported: bool = False,
     saved: bool = False,
@@ -86,7 +81,7 @@ def review(
     number: Number,
     verdict: Annotated[decisions.Verdict, Form()],
     revision: Annotated[shapes.Whole, Form()],
-    service: Held,
+    service: CurrentService,
     account: Reviewer,
     note: Annotated[str, Form()] = "",
 ) -> Response:

@@ -6,7 +6,9 @@ from fastapi import APIRouter, Form, Path, Request, UploadFile
 from starlette.responses import Response
 
 from evenhand.errors import EvenhandError, SpecError
-from evenhand.review import dashboard, erasing, retraining, scorers, setup, tallies
+from evenhand.review import dashboard, erasing, scorers
+from evenhand.review.learning import retraining, setup
+from evenhand.review.store import tallies
 from evenhand.spec import resolve_spec
 from evenhand.web import files
 from evenhand.web.access import (
@@ -14,7 +16,7 @@ from evenhand.web.access import (
     Admin,
     Anyone,
     Auditor,
-    Held,
+    CurrentService,
     Reader,
     ScorerName,
     Submitter,
@@ -29,7 +31,7 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, service: Held, _: Anyone) -> Response:
+def home(request: Request, service: CurrentService, _: Anyone) -> Response:
     watched = scorers.watched(service.database)
     waiting = {one.name: tallies.waiting(service.database, one.name) for one in watched}
     return page(request, "home.html", scorers=watched, waiting=waiting)
@@ -43,7 +45,7 @@ def set_up_form(request: Request, _: Admin) -> Response:
 @router.post("/scorers")
 def set_up(
     request: Request,
-    service: Held,
+    service: CurrentService,
     account: Admin,
     name: Annotated[str, Form()] = "",
     score: Annotated[str, Form()] = "",
@@ -74,7 +76,7 @@ def set_up(
 
 @router.get("/scorers/{scorer}/dashboard")
 def show_dashboard(
-    request: Request, scorer: ScorerName, service: Held, account: Reader
+    request: Request, scorer: ScorerName, service: CurrentService, account: Reader
 ) -> Response:
     judge = scorers.active_judge(service.database, scorer)
     figures = dashboard.dashboard(service.database, judge, with_groups=account.role in AUDITORS)
@@ -83,7 +85,9 @@ def show_dashboard(
 
 
 @router.get("/scorers/{scorer}/files")
-def add_form(request: Request, scorer: ScorerName, service: Held, _: Submitter) -> Response:
+def add_form(
+    request: Request, scorer: ScorerName, service: CurrentService, _: Submitter
+) -> Response:
     return _scorer_page(request, service, scorer, "add.html")
 
 
@@ -91,7 +95,7 @@ def add_form(request: Request, scorer: ScorerName, service: Held, _: Submitter) 
 def add(
     request: Request,
     scorer: ScorerName,
-    service: Held,
+    service: CurrentService,
     _: Submitter,
     file: UploadFile | None = None,
     join: UploadFile | None = None,
@@ -106,7 +110,7 @@ def add(
 
 
 @router.get("/scorers/{scorer}/versions")
-def versions(request: Request, scorer: ScorerName, service: Held, _: Auditor) -> Response:
+def versions(request: Request, scorer: ScorerName, service: CurrentService, _: Auditor) -> Response:
     found = scorers.versions_of(service.database, scorer)
     judge = scorers.active_judge(service.database, scorer)
     names = dict(zip(judge.settings.features, judge.explainer.names, strict=True))
@@ -114,21 +118,24 @@ def versions(request: Request, scorer: ScorerName, service: Held, _: Auditor) ->
 
 
 @router.post("/scorers/{scorer}/retrain")
-def retrain(scorer: ScorerName, service: Held, account: Admin) -> Response:
+def retrain(scorer: ScorerName, service: CurrentService, account: Admin) -> Response:
     retraining.retrain(service.database, account.name, scorer)
     return go_to(f"/scorers/{scorer}/versions")
 
 
 @router.post("/scorers/{scorer}/versions/{number}/restore")
 def restore(
-    scorer: ScorerName, number: Annotated[shapes.Whole, Path()], service: Held, account: Admin
+    scorer: ScorerName,
+    number: Annotated[shapes.Whole, Path()],
+    service: CurrentService,
+    account: Admin,
 ) -> Response:
     scorers.restore(service.database, account.name, scorer, number)
     return go_to(f"/scorers/{scorer}/versions")
 
 
 @router.get("/scorers/{scorer}/erasures")
-def erase_form(request: Request, scorer: ScorerName, service: Held, _: Admin) -> Response:
+def erase_form(request: Request, scorer: ScorerName, service: CurrentService, _: Admin) -> Response:
     return _scorer_page(request, service, scorer, "erase.html")
 
 
@@ -137,7 +144,7 @@ def erase(
     request: Request,
     scorer: ScorerName,
     candidate: Annotated[shapes.Id, Form()],
-    service: Held,
+    service: CurrentService,
     account: Admin,
 ) -> Response:
     try:
@@ -154,7 +161,7 @@ def delete(
     request: Request,
     scorer: ScorerName,
     name: Annotated[str, Form()],
-    service: Held,
+    service: CurrentService,
     account: Admin,
 ) -> Response:
     if name.strip() != scorer:

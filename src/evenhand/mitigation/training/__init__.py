@@ -1,0 +1,1 @@
+"""Fitting the baseline and each track on one fold's training rows."""

@@ -1,0 +1,1 @@
+"""The name swap: the same resumes under different names."""

@@ -1,0 +1,1 @@
+"""The stability test: the same model, built many times."""

@@ -1,0 +1,1 @@
+"""The swap: the same people with one protected value changed."""

@@ -1,0 +1,1 @@
+"""Logged decisions: taking them in, looking them up and reviewing them."""

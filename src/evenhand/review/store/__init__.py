@@ -1,0 +1,1 @@
+"""The database: its tables and migrations, the history and the running counts."""

@@ -1,0 +1,194 @@
+"""Opening the database, and the ways to use it: reading, and writing in a transaction."""
+
+import threading
+from collections.abc import Iterator, Sequence
+from contextlib import AbstractContextManager, contextmanager, nullcontext
+from datetime import UTC, datetime
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import sqlalchemy as sa
+from pydantic_core import to_json
+from sqlalchemy.dialects import postgresql, sqlite
+
+from evenhand._atomic import replacing
+from evenhand.errors import DataError, SpecError
+
+VERSION_TABLE = "evenhand_version"
+"""Not Alembic's default name, since another program's tables may share a PostgreSQL database."""
+
+_SQLITE_SETTINGS = (
+    "journal_mode = WAL",
+    # An answer is sent only once its write is on the disk.
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "secure_delete = ON",
+)
+_WAIT_SECONDS = 60
+_MIGRATION_LOCK = 0x6576656E
+
+
+def now() -> datetime:
+    return datetime.now(UTC)
+
+
+def as_json(value: object) -> str:
+    return to_json(value, inf_nan_mode="null").decode()
+
+
+class Database:
+    """SQLite or PostgreSQL, from a URL or the path of a file."""
+
+    def __init__(self, location: str) -> None:
+        self.url = _parse(location)
+        self.is_sqlite = self.url.get_backend_name() == "sqlite"
+        self._engine = sa.create_engine(
+            self.url,
+            # A failed statement's values would put people's data in the log.
+            hide_parameters=True,
+            pool_size=10,
+            max_overflow=-1 if self.is_sqlite else 5,
+            pool_timeout=_WAIT_SECONDS,
+            connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}
+            if self.is_sqlite
+            else {"connect_timeout": 10},
+        )
+        # SQLite's own waiting polls with long sleeps, so threads take turns here instead.
+        self._turn: AbstractContextManager[Any] = (
+            threading.Lock() if self.is_sqlite else nullcontext()
+        )
+        self._looking = threading.Lock()
+        self._lookups: sa.PoolProxiedConnection | None = None
+        if self.is_sqlite:
+            sa.event.listen(self._engine, "connect", self._set_up_sqlite)
+            self._reader = self._engine
+        else:
+            # Opening and closing a transaction would triple the round trips of a lookup.
+            self._reader = self._engine.execution_options(isolation_level="AUTOCOMMIT")
+
+    @property
+    def name(self) -> str:
+        return str(self.url.database) if self.is_sqlite else self.url.render_as_string()
+
+    @property
+    def is_new(self) -> bool:
+        return self.is_sqlite and not Path(self.name).exists()
+
+    def reading(self) -> sa.Connection:
+        return self._reader.connect()
+
+    def look_up(self, query: sa.Select[*tuple[Any, ...]], key: str) -> Sequence[Any] | None:
+        """The first row of a query with one parameter, `key`, and only text and integer columns.
+
+        Every request makes two of these, and on SQLite the layers above the driver would cost ten
+        times the query.
+        """
+        if not self.is_sqlite:
+            with self.reading() as connection:
+                return connection.execute(query, {"key": key}).first()
+        with self._looking:
+            self._lookups = self._lookups or self._engine.raw_connection()
+            cursor = self._lookups.cursor()
+            cursor.execute(_for_sqlite(query), (key,))
+            return next(iter(cursor.fetchall()), None)
+
+    def streaming(self) -> sa.Connection:
+        """For reading more rows than memory should hold at once."""
+        return self._engine.connect().execution_options(yield_per=5_000)
+
+    @contextmanager
+    def writing(self) -> Iterator[sa.Connection]:
+        """Commits at the end of the block, or rolls back on an error."""
+        with self._turn, self._engine.begin() as connection:
+            if self.is_sqlite:
+                connection.exec_driver_sql("BEGIN IMMEDIATE")
+            yield connection
+
+    def insert(self, table: sa.Table) -> sqlite.Insert | postgresql.Insert:
+        """An insert that can say what to do on a conflict."""
+        return sqlite.insert(table) if self.is_sqlite else postgresql.insert(table)
+
+    def migrate(self) -> None:
+        """Create the tables, or bring them up to this version's schema, all or nothing."""
+        from alembic import command, config, util
+
+        settings = config.Config()
+        settings.set_main_option("script_location", "evenhand.review.store:migrations")
+        try:
+            with self._opening(), self.writing() as connection:
+                if not self.is_sqlite:
+                    connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                settings.attributes["connection"] = connection
+                command.upgrade(settings, "head")
+        except util.CommandError as error:
+            raise DataError(
+                f"The database {self.name} belongs to a newer Evenhand. Upgrade Evenhand."
+            ) from error
+
+    @contextmanager
+    def _opening(self) -> Iterator[None]:
+        try:
+            if self.is_new:
+                Path(self.name).touch(mode=0o600)
+            yield
+        except (sa.exc.DBAPIError, OSError) as error:
+            cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
+            raise DataError(
+                f"Cannot open the database {self.name}: {cause}. Check --database."
+            ) from error
+
+    def back_up(self, path: Path) -> None:
+        """A consistent copy of a SQLite database, even while it is in use."""
+        if not self.is_sqlite:
+            raise SpecError("Back up PostgreSQL with its own pg_dump.")
+        if self.is_new:
+            raise DataError(f"There is no database {self.name}. Name it with --database.")
+        with self._opening(), self.reading() as connection, replacing(path) as scratch:
+            scratch.chmod(0o600)
+            connection.execute(sa.text("VACUUM INTO :path"), {"path": str(scratch)})
+
+    def scrub(self) -> None:
+        """Empty SQLite's log, which would otherwise still hold rows that were deleted."""
+        if self.is_sqlite:
+            with self.reading() as connection:
+                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    def close(self) -> None:
+        if self._lookups:
+            self._lookups.close()
+            self._lookups = None
+        self._engine.dispose()
+
+    def _set_up_sqlite(self, connection: Any, _: object) -> None:
+        # Before the settings, since even they would change someone else's file.
+        names = [name for (name,) in connection.execute("SELECT name FROM sqlite_master")]
+        if names and VERSION_TABLE not in names:
+            raise DataError(
+                f"{self.name} is a SQLite database, but not the review service's, so it was left "
+                "alone. Give --database a new file name."
+            )
+        for setting in _SQLITE_SETTINGS:
+            connection.execute(f"PRAGMA {setting}")
+
+
+@cache
+def _for_sqlite(query: sa.Select[*tuple[Any, ...]]) -> str:
+    return str(query.compile(dialect=sqlite.dialect()))
+
+
+def _parse(location: str) -> sa.URL:
+    advice = "Give a file name, sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
+    try:
+        url = (
+            sa.make_url(location)
+            if "://" in location
+            else sa.URL.create("sqlite", database=location)
+        )
+    except (sa.exc.ArgumentError, ValueError):
+        raise SpecError(f"--database is not a database URL. {advice}") from None
+    if url.get_backend_name() in ("postgresql", "postgres"):
+        return url.set(drivername="postgresql+psycopg")
+    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
+        raise SpecError(f"--database must be a SQLite file or PostgreSQL. {advice}")
+    return url.set(drivername="sqlite")

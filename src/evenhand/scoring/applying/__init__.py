@@ -1,0 +1,1 @@
+"""Applying a model: reading applications, and giving decisions with their reasons."""

@@ -1,0 +1,167 @@
+"""What a model decided: for one application, and for a whole table."""
+
+import math
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+from numpy.typing import NDArray
+
+from evenhand.report import sections
+from evenhand.report.cells import level_word
+from evenhand.report.document import (
+    Bars,
+    Bullets,
+    Chart,
+    Column,
+    Document,
+    Mark,
+    Paragraph,
+    Section,
+    Table,
+)
+from evenhand.report.flat import Records
+from evenhand.report.formatting import counted
+from evenhand.report.result import Result
+from evenhand.results import Estimate, Provenance, Rows
+from evenhand.scoring.applying.reasons import Reason
+from evenhand.scoring.decider import Decided
+
+Decision = Literal["approved", "declined", "not_assessable"]
+
+OWN_COLUMNS = ("id", "score", "decision", "reasons")
+_IN_SUMMARY, _IN_REPORT = 10, 200
+
+
+def decision_of(score: float, threshold: float) -> Decision:
+    if math.isnan(score):
+        return "not_assessable"
+    return "approved" if score >= threshold else "declined"
+
+
+@dataclass(frozen=True, slots=True)
+class Prediction:
+    """The decision on one application. `notes` say what was done with unusual values."""
+
+    score: float | None
+    decision: Decision
+    reasons: tuple[Reason, ...]
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class DecidedRow:
+    id: str
+    score: float | None
+    decision: Decision
+    reasons: tuple[Reason, ...] | None = None
+    kept: Mapping[str, str | None] | None = None
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class PredictResult(Result):
+    """A decision for each row, in input order."""
+
+    format: int
+    kind: Literal["predict"] = "predict"
+    title: str
+    model: str
+    """The model's fingerprint."""
+    track: str
+    threshold: float
+    contribution_unit: str = "log-odds of the good outcome, against the average applicant"
+    counts: Mapping[str, int]
+    rows: Rows
+    warnings: tuple[str, ...]
+    """On missing, unseen and extreme values, and on reasons that are not ready to send."""
+    notes: tuple[str, ...]
+    provenance: Provenance
+    predictions: tuple[DecidedRow, ...]
+
+    @classmethod
+    def of(
+        cls,
+        decided: Decided,
+        *,
+        ids: NDArray[Any],
+        kept: Mapping[str, NDArray[Any]],
+        reasons: Sequence[tuple[Reason, ...]] | None,
+        threshold: float,
+        warnings: tuple[str, ...],
+        **rest: Any,
+    ) -> "PredictResult":
+        rows = tuple(
+            DecidedRow(
+                "" if name is None else str(name),
+                None if math.isnan(score) else score,
+                decision_of(score, threshold),
+                reasons[at] if reasons else None,
+                {column: values[at] for column, values in kept.items()} or None,
+            )
+            for at, (name, score) in enumerate(
+                zip(ids.tolist(), decided.scores.tolist(), strict=True)
+            )
+        )
+        if bare := sum(row.decision == "declined" and row.reasons == () for row in rows):
+            warnings += (
+                f"For {counted(bare, 'decline')}, no feature is worse than the average "
+                "applicant's, so no reason is given. A person must look at those.",
+            )
+        counts = {"approved": 0, "declined": 0} | Counter(row.decision for row in rows)
+        return cls(threshold=threshold, counts=counts, warnings=warnings, predictions=rows, **rest)
+
+    def __repr__(self) -> str:
+        return f"<PredictResult: {self._headline}>"
+
+    @property
+    def _headline(self) -> str:
+        return ", ".join(f"{n:,} {level_word(word).lower()}" for word, n in self.counts.items())
+
+    def _records(self) -> Records:
+        rows = self.predictions
+        records: dict[str, list[Any]] = {
+            "id": [row.id for row in rows],
+            "score": [row.score for row in rows],
+            "decision": [row.decision for row in rows],
+        }
+        if rows and rows[0].reasons is not None:
+            records["reasons"] = [_joined(row) or None for row in rows]
+        for column in (rows and rows[0].kept) or ():
+            records[column] = [(row.kept or {}).get(column) for row in rows]
+        return records
+
+    def _summary(self) -> Document:
+        return self._document(_IN_SUMMARY)
+
+    def _report(self) -> Document:
+        return self._document(_IN_REPORT, sections.provenance(self.provenance))
+
+    def _charts(self) -> tuple[Chart, ...]:
+        marks = tuple(Mark(level_word(w), Estimate(n, None, None)) for w, n in self.counts.items())
+        return (Bars("Decisions", "People", marks, "count"),)
+
+    def _document(self, most: int, *more: Section) -> Document:
+        shown = self.predictions[:most]
+        columns = [Column("Id"), Column("Score", "amount"), Column("Decision")]
+        columns += [Column("Principal reasons")] * any(row.reasons for row in shown)
+        rest = f"The first {most} rows. Save all of them with --out FILE.csv."
+        table = Table(
+            "Decisions",
+            tuple(columns),
+            tuple(
+                (r.id, r.score, level_word(r.decision), _joined(r))[: len(columns)] for r in shown
+            ),
+            rest if len(self.predictions) > most else "",
+        )
+        lead = f"{self._headline}. A score of {self.threshold:.4g} or more is approved."
+        data = Bullets((sections.rows_line(self.rows), *self.warnings, *self.notes))
+        return Document(
+            self.title,
+            ", ".join(self.provenance.sources),
+            (Section("Result", (Paragraph(lead), table)), Section("Data", (data,)), *more),
+        )
+
+
+def _joined(row: DecidedRow) -> str:
+    return "; ".join(reason.text for reason in row.reasons or ())

@@ -1,0 +1,1 @@
+"""The model families, each of which fits a formula to encoded rows."""
