@@ -10,7 +10,7 @@ import numpy as np
 
 from evenhand.fairness.assessment import Assessor
 from evenhand.fairness.cube import Cube
-from evenhand.fairness.tally import Ints, groupings_of, tally
+from evenhand.fairness.tally import Ints, group_by, groupings_of, tally
 from evenhand.results import Verdict
 
 _NOTE = (
@@ -32,7 +32,7 @@ def allowing_for_withdrawals(cube: Cube, assessor: Assessor) -> Cube:
 def _thinned(cube: Cube, undecided: Ints) -> Ints:
     """Kaplan and Meier's estimate, as a smaller count of those who were turned down."""
     assert cube.stage is not None
-    group, stage = groupings_of(cube)[-1].codes, np.maximum(cube.stage.codes, 0)
+    group, stage = group_by(cube.groups, cube.everyone).codes, np.maximum(cube.stage.codes, 0)
     shape = (group.max() + 1, len(cube.stage.labels.names))
     stopped, left = np.zeros(shape), np.zeros(shape)
     np.add.at(stopped, (group, stage), cube.people + undecided)
