@@ -26,10 +26,10 @@ if TYPE_CHECKING:
     from evenhand.resumes.redaction.folder import redact_resumes
     from evenhand.scoring.decision_tree import DecisionTree
     from evenhand.scoring.model import Model
-    from evenhand.screening.importing import import_resumes
     from evenhand.screening.ranking import screen_resumes
     from evenhand.screening.screener import Screener
-    from evenhand.screening.training import train_screener
+    from evenhand.screening.store.importing import import_resumes
+    from evenhand.screening.training.train import train_screener
     from evenhand.spec import Spec
 
 __all__ = [
@@ -76,14 +76,14 @@ _HOMES = {
     "audit": "fairness.audit",
     "compare": "mitigation.compare",
     "explain": "attribution.explain",
-    "import_resumes": "screening.importing",
+    "import_resumes": "screening.store.importing",
     "load_result": "loading",
     "probe": "probing.probe",
     "redact_resumes": "resumes.redaction.folder",
     "resume_features": "resumes.features.folder",
     "screen_resumes": "screening.ranking",
     "train": "mitigation.train",
-    "train_screener": "screening.training",
+    "train_screener": "screening.training.train",
 }
 
 

@@ -12,9 +12,9 @@ from evenhand.resumes.features.result import FeaturesResult
 from evenhand.resumes.redaction.result import RedactionResult
 from evenhand.scoring.applying.prediction import PredictResult
 from evenhand.scoring.card import ModelCard
-from evenhand.screening.import_result import ImportResult
 from evenhand.screening.ranking_result import ScreeningResult
-from evenhand.screening.training_result import TrainingResult
+from evenhand.screening.store.import_result import ImportResult
+from evenhand.screening.training.result import TrainingResult
 from evenhand.stored import read_stored
 
 _KINDS = {

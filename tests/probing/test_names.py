@@ -13,7 +13,7 @@ from evenhand import DataError, probe
 from evenhand.probing.names.edits import with_earlier_graduation, with_gap
 from evenhand.probing.names.name_list import BUILT_IN
 from evenhand.probing.names.templates import Person, Template
-from evenhand.screening.pretrained import PretrainedEncoder
+from evenhand.screening.model.pretrained import PretrainedEncoder
 from evenhand.simulation.resumes import write_resumes
 
 NAMES = {row["name"]: row for row in csv.DictReader(BUILT_IN.read_text().splitlines())}

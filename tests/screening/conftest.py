@@ -3,8 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from evenhand.screening.importing import import_resumes
-from evenhand.screening.training import train_screener
+from evenhand.screening.store.importing import import_resumes
+from evenhand.screening.training.train import train_screener
 from evenhand.simulation.resumes import write_resumes
 
 

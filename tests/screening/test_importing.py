@@ -6,8 +6,8 @@ from contextlib import closing
 import pytest
 
 from evenhand import EvenhandError
-from evenhand.screening.importing import import_resumes
-from evenhand.screening.key import Entry, Finder
+from evenhand.screening.store.importing import import_resumes
+from evenhand.screening.store.key import Entry, Finder
 
 
 def query(database, statement):

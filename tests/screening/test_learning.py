@@ -6,9 +6,9 @@ from scipy.optimize import approx_fprime
 from scipy.sparse import csr_array
 from sklearn.metrics import roc_auc_score
 
-from evenhand.screening.learning import View, fit, gradients
-from evenhand.screening.measures import auc_gain, auc_of
-from evenhand.screening.network import Vector
+from evenhand.screening.model.learning import View, fit, gradients
+from evenhand.screening.model.network import Vector
+from evenhand.screening.training.measures import auc_gain, auc_of
 
 
 def nobody(x):

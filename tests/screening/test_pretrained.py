@@ -7,11 +7,11 @@ import pytest
 from huggingface_hub import hf_hub_download
 
 from evenhand import DataError
-from evenhand.screening.database import Stored, open_database
-from evenhand.screening.pretrained import PretrainedEncoder
+from evenhand.screening.model.pretrained import PretrainedEncoder
 from evenhand.screening.ranking import screen_resumes
 from evenhand.screening.screener import Screener
-from evenhand.screening.training import train_screener
+from evenhand.screening.store.database import Stored, open_database
+from evenhand.screening.training.train import train_screener
 
 NAME = "Xenova/all-MiniLM-L6-v2"
 COOKS = ("Baked bread", "Cooked soup", "Grilled fish", "Roasted lamb", "Fried eggs", "Made sauces")

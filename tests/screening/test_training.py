@@ -11,14 +11,14 @@ from sklearn.metrics import roc_auc_score
 
 from evenhand import EvenhandError, Spec
 from evenhand.results import RESULT_FORMAT
-from evenhand.screening.database import Stored, open_database
-from evenhand.screening.demographics import Attribute, read_demographics
-from evenhand.screening.importing import import_resumes
-from evenhand.screening.sequences import SequenceEncoder
-from evenhand.screening.training import train_screener
-from evenhand.screening.training_result import TrainingResult
-from evenhand.screening.validation import Examples, cross_validate
-from evenhand.screening.words import lemmas_of, tokens_of
+from evenhand.screening.model.sequences import SequenceEncoder
+from evenhand.screening.model.words import lemmas_of, tokens_of
+from evenhand.screening.store.database import Stored, open_database
+from evenhand.screening.store.importing import import_resumes
+from evenhand.screening.training.demographics import Attribute, read_demographics
+from evenhand.screening.training.result import TrainingResult
+from evenhand.screening.training.train import train_screener
+from evenhand.screening.training.validation import Examples, cross_validate
 from evenhand.stored import read_stored
 
 FILLER = [f"{first}{second}o" for first in "bcdfg" for second in "klmnp"]

@@ -3,8 +3,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand.resumes.redaction import PLACEHOLDER
-from evenhand.screening.sequences import MIN_RESUMES, UNKNOWN, SequenceEncoder
-from evenhand.screening.words import lemmas_of, sentences_of, tokens_of
+from evenhand.screening.model.sequences import MIN_RESUMES, UNKNOWN, SequenceEncoder
+from evenhand.screening.model.words import lemmas_of, sentences_of, tokens_of
 
 SKILLS = "JavaScript Ruby Jenkins S3 ASP.NET .NET C++ C# Node.js AWS Kubernetes Pandas Redis"
 

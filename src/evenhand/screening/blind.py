@@ -9,7 +9,7 @@ from pathlib import Path
 from evenhand.resumes.batch import process_resumes
 from evenhand.resumes.paths import name_within
 from evenhand.resumes.redaction import redact
-from evenhand.screening.words import sentences_of
+from evenhand.screening.model.words import sentences_of
 
 logger = logging.getLogger(__name__)
 

@@ -14,10 +14,10 @@ from evenhand.results import RESULT_FORMAT, Provenance, Rows
 from evenhand.resumes.batch import find_resumes
 from evenhand.resumes.paths import FilePath, expanded, name_within
 from evenhand.screening.blind import Blind, Unreadable, fingerprint, read_blind
+from evenhand.screening.model.sequences import Parts, SequenceEncoder
+from evenhand.screening.model.words import sentences_of
 from evenhand.screening.ranking_result import Ranked, ScreeningResult, Sentence
 from evenhand.screening.screener import Screener
-from evenhand.screening.sequences import Parts, SequenceEncoder
-from evenhand.screening.words import sentences_of
 from evenhand.spec import Spec, SpecLike, for_chances, resolve_spec
 
 logger = logging.getLogger(__name__)

@@ -14,11 +14,11 @@ from evenhand.errors import DataError, SpecError
 from evenhand.results import to_plain
 from evenhand.resumes.paths import FilePath, expanded
 from evenhand.resumes.redaction import redact
-from evenhand.screening.network import Network
-from evenhand.screening.pretrained import PretrainedEncoder
-from evenhand.screening.sequences import SequenceEncoder
-from evenhand.screening.tokens import Tokens, tokens_result
-from evenhand.screening.words import sentences_of
+from evenhand.screening.model.network import Network
+from evenhand.screening.model.pretrained import PretrainedEncoder
+from evenhand.screening.model.sequences import SequenceEncoder
+from evenhand.screening.model.tokens import Tokens, tokens_result
+from evenhand.screening.model.words import sentences_of
 from evenhand.stats.intervals import Floats
 from evenhand.stored import read_stored
 

@@ -32,8 +32,8 @@ def import_(
     out: o.Out = None,
 ) -> None:
     """Store past resumes as blind text, with their labels."""
-    from evenhand.screening.importing import import_resumes
-    from evenhand.screening.key import default_key
+    from evenhand.screening.store.importing import import_resumes
+    from evenhand.screening.store.key import default_key
 
     running.check_outputs([], out or (), [database, key or default_key(database)])
     with showing_progress("Finding the resumes"):

@@ -55,8 +55,8 @@ def train(
     """Train a screener on blind text, and audit what it learned."""
     spec = running.settings_from(locals())
 
-    from evenhand.screening.key import default_key
-    from evenhand.screening.training import train_screener
+    from evenhand.screening.store.key import default_key
+    from evenhand.screening.training.train import train_screener
 
     inputs = [database, *(join or ()), key or default_key(database)]
     running.check_outputs(inputs, out or (), [save_spec, save_model])

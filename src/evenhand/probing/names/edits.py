@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterable
 from datetime import date
 from typing import NamedTuple
 
-from evenhand.resumes.features.dates import periods_in
-from evenhand.resumes.features.lines import clean_lines
-from evenhand.resumes.features.sections import sections_of
+from evenhand.resumes.features.parsing.dates import periods_in
+from evenhand.resumes.features.parsing.lines import clean_lines
+from evenhand.resumes.features.parsing.sections import sections_of
 from evenhand.spec.probing import Edit
 
 GAP_YEARS, GRADUATION_YEARS = 2, 20

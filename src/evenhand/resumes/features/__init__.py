@@ -2,7 +2,7 @@
 
 from evenhand.resumes.features.extraction import extract_features
 from evenhand.resumes.features.folder import resume_features
-from evenhand.resumes.features.job import Job
+from evenhand.resumes.features.job.description import Job
 from evenhand.resumes.features.result import FeaturesResult
 from evenhand.resumes.features.tiers import Tiers
 from evenhand.resumes.features.value import Value

@@ -3,11 +3,11 @@
 import re
 from datetime import date
 
-from evenhand.resumes.features.dates import Point, periods_in, points_in
-from evenhand.resumes.features.education import DEGREE, SCHOOL, SECONDARY, study_lines
 from evenhand.resumes.features.experience import Dated
-from evenhand.resumes.features.lines import any_of
-from evenhand.resumes.features.sections import Section
+from evenhand.resumes.features.parsing.dates import Point, periods_in, points_in
+from evenhand.resumes.features.parsing.education import DEGREE, SCHOOL, SECONDARY, study_lines
+from evenhand.resumes.features.parsing.lines import any_of
+from evenhand.resumes.features.parsing.sections import Section
 from evenhand.resumes.features.value import Value, around
 
 PROTECTED_FROM = 40

@@ -4,10 +4,10 @@ import re
 from collections.abc import Iterable
 from itertools import pairwise
 
-from evenhand.resumes.features.dates import MONTH_NAME
-from evenhand.resumes.features.education import DEGREE
-from evenhand.resumes.features.lines import Line, any_of
-from evenhand.resumes.features.sections import Section
+from evenhand.resumes.features.parsing.dates import MONTH_NAME
+from evenhand.resumes.features.parsing.education import DEGREE
+from evenhand.resumes.features.parsing.lines import Line, any_of
+from evenhand.resumes.features.parsing.sections import Section
 from evenhand.resumes.features.value import Value
 
 _WRAPS_FROM = 70

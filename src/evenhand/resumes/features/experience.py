@@ -7,10 +7,10 @@ from dataclasses import dataclass, replace
 from datetime import date
 from itertools import accumulate
 
-from evenhand.resumes.features.dates import Period, month_of, periods_in, points_in
-from evenhand.resumes.features.education import DEGREE, JOB_TITLE, SCHOOL, is_about_study
-from evenhand.resumes.features.lines import any_of
-from evenhand.resumes.features.sections import Section
+from evenhand.resumes.features.parsing.dates import Period, month_of, periods_in, points_in
+from evenhand.resumes.features.parsing.education import DEGREE, JOB_TITLE, SCHOOL, is_about_study
+from evenhand.resumes.features.parsing.lines import any_of
+from evenhand.resumes.features.parsing.sections import Section
 from evenhand.resumes.features.value import Value, around
 
 LONGEST_JOB_MONTHS = 60 * 12

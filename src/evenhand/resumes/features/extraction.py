@@ -9,9 +9,9 @@ from evenhand.resumes.features import entries
 from evenhand.resumes.features.age import years_past_40
 from evenhand.resumes.features.demographics import unreported
 from evenhand.resumes.features.experience import experience_and_gap, jobs_in
-from evenhand.resumes.features.job import Job
-from evenhand.resumes.features.sections import Section, sections_of
-from evenhand.resumes.features.skills import vocabulary
+from evenhand.resumes.features.job.description import Job
+from evenhand.resumes.features.job.skills import vocabulary
+from evenhand.resumes.features.parsing.sections import Section, sections_of
 from evenhand.resumes.features.tiers import Tiers, prestige
 from evenhand.resumes.features.value import Value, around
 from evenhand.resumes.reading import MAX_CHARACTERS

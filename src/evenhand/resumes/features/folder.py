@@ -23,7 +23,7 @@ from evenhand.resumes.features.demographics import (
     unreported,
 )
 from evenhand.resumes.features.extraction import extract_features
-from evenhand.resumes.features.job import Job
+from evenhand.resumes.features.job.description import Job
 from evenhand.resumes.features.result import FEATURES, FeaturesResult, ResumeFeatures
 from evenhand.resumes.features.tiers import Tiers
 from evenhand.resumes.features.value import Value

@@ -10,8 +10,13 @@ from typing import Literal
 
 from evenhand.errors import DataError, listing, quoted
 from evenhand.resumes.features.columns import column_named, read_columns
-from evenhand.resumes.features.education import DEGREE, ONLINE_COURSE, is_about_study, study_lines
-from evenhand.resumes.features.sections import Section
+from evenhand.resumes.features.parsing.education import (
+    DEGREE,
+    ONLINE_COURSE,
+    is_about_study,
+    study_lines,
+)
+from evenhand.resumes.features.parsing.sections import Section
 from evenhand.resumes.features.value import Value
 from evenhand.spec import Spec
 from evenhand.tables.labels import label_key

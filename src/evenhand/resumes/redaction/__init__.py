@@ -10,23 +10,23 @@ from itertools import groupby
 
 from evenhand._extras import require
 from evenhand.resumes.characters import respellings
-from evenhand.resumes.redaction.addresses import address_cuts, locality_cuts
-from evenhand.resumes.redaction.applicant import Applicant, find_applicant
-from evenhand.resumes.redaction.contacts import contact_cuts
-from evenhand.resumes.redaction.cuts import MARK, Cut, masked, without_overlaps
-from evenhand.resumes.redaction.draft import Draft
-from evenhand.resumes.redaction.fields import field_cuts
 from evenhand.resumes.redaction.language import is_english
-from evenhand.resumes.redaction.layout import Line, is_blind, lines_of, remasked
-from evenhand.resumes.redaction.mentions import Mentions
-from evenhand.resumes.redaction.numbers import number_cuts
-from evenhand.resumes.redaction.origins import origin_cuts
-from evenhand.resumes.redaction.others import other_name_cuts
-from evenhand.resumes.redaction.phrases import PHRASES
-from evenhand.resumes.redaction.pronouns import pronoun_cuts
-from evenhand.resumes.redaction.tidying import tidy
-from evenhand.resumes.redaction.unlabeled import unlabeled_cuts
-from evenhand.resumes.redaction.words import word_cuts
+from evenhand.resumes.redaction.rules.contact.addresses import address_cuts, locality_cuts
+from evenhand.resumes.redaction.rules.contact.details import contact_cuts
+from evenhand.resumes.redaction.rules.names.applicant import Applicant, find_applicant
+from evenhand.resumes.redaction.rules.names.mentions import Mentions
+from evenhand.resumes.redaction.rules.names.other_people import other_name_cuts
+from evenhand.resumes.redaction.rules.numbers import number_cuts
+from evenhand.resumes.redaction.rules.traits.labeled import field_cuts
+from evenhand.resumes.redaction.rules.traits.origins import origin_cuts
+from evenhand.resumes.redaction.rules.traits.phrases import PHRASES
+from evenhand.resumes.redaction.rules.traits.pronouns import pronoun_cuts
+from evenhand.resumes.redaction.rules.traits.unlabeled import unlabeled_cuts
+from evenhand.resumes.redaction.rules.traits.words import word_cuts
+from evenhand.resumes.redaction.text.cuts import MARK, Cut, masked, without_overlaps
+from evenhand.resumes.redaction.text.draft import Draft
+from evenhand.resumes.redaction.text.lines import Line, is_blind, lines_of, remasked
+from evenhand.resumes.redaction.text.tidying import tidy
 
 __all__ = ["PLACEHOLDER", "Redaction", "Removal", "find_name", "redact"]
 

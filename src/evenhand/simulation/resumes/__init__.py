@@ -11,8 +11,8 @@ from evenhand._atomic import write_bytes
 from evenhand.errors import OutputError, SpecError
 from evenhand.simulation import ats
 from evenhand.simulation.resumes import words
-from evenhand.simulation.resumes.layouts import resume_of
 from evenhand.simulation.resumes.people import AS_OF, Applicant, invent_applicant
+from evenhand.simulation.resumes.styles import resume_of
 
 __all__ = ["AS_OF", "DEFAULT_COUNT", "SimulatedResume", "write_resumes"]
 

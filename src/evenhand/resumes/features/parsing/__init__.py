@@ -1,0 +1,1 @@
+"""A resume as lines, sections, dates and degrees."""

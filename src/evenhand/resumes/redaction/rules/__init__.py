@@ -1,0 +1,1 @@
+"""The rules that find what must go, by the kind of detail."""

@@ -1,0 +1,1 @@
+"""Rules for where the applicant lives and how to reach them."""

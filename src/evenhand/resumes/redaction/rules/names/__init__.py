@@ -1,0 +1,1 @@
+"""Rules for the applicant's name and other people's."""

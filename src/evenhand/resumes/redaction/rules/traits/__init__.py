@@ -1,0 +1,1 @@
+"""Rules for age, sex, family, origin and religion."""

@@ -1,0 +1,1 @@
+"""What every rule works with: lines, cuts, and the text under revision."""

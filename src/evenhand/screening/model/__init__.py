@@ -1,0 +1,1 @@
+"""From blind text to a score: the encoders and the network."""

@@ -1,0 +1,1 @@
+"""Importing resumes: the database of blind text, and its key."""

@@ -1,0 +1,1 @@
+"""Training a screener, and measuring it on held-out resumes."""
