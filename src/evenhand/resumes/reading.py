@@ -3,8 +3,10 @@
 import re
 import stat
 import unicodedata
+from io import BytesIO
 from pathlib import Path, PurePath
 
+from evenhand.decoding import encoding_of
 from evenhand.resumes.characters import plain
 from evenhand.resumes.docx_text import docx_text
 from evenhand.resumes.pdf_text import pdf_text
@@ -73,18 +75,12 @@ def _extracted(content: bytes, suffix: str) -> str:
         raise UnreadableResume("It is a picture or a scan. Run OCR on it, or ask for the original.")
     if suffix not in _TEXT or _MARKUP.match(content):
         raise UnreadableResume(f"Its file type is not supported. {_SAVE_AS}")
-    return _decoded(content)
-
-
-def _decoded(content: bytes) -> str:
-    from charset_normalizer import from_bytes
-
-    # Left to choose among all encodings, the detector favors rare code pages.
-    usual = ["utf_8", "cp1252", "utf_16", "utf_16_le", "utf_16_be", "utf_32"]
-    match = from_bytes(content, cp_isolation=usual, threshold=0.5, steps=2).best()
-    if match is None:
-        raise UnreadableResume("It is not text, or is in an unusual encoding. Save it as UTF-8.")
-    return str(match)
+    try:
+        return content.decode(encoding_of(BytesIO(content)))
+    except UnicodeError as error:
+        raise UnreadableResume(
+            "It is not text, or is in an unusual encoding. Save it as UTF-8."
+        ) from error
 
 
 def _is_garbled(text: str) -> bool:

@@ -1,5 +1,6 @@
 """CSV and its relatives: scanned in place when regular, or else through a clean copy."""
 
+import codecs
 import csv
 from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
@@ -14,13 +15,13 @@ from evenhand.tables.engine import Engine
 from evenhand.tables.files import File
 from evenhand.tables.layout import Layout, find_layout, sample_size
 from evenhand.tables.source import Source, text_fields
-from evenhand.tables.textfiles import MAX_LINE, NotUtf8Error, detect_encoding, is_utf8, lines
+from evenhand.tables.textfiles import MAX_LINE, lines
 
 _SAMPLE_CHARACTERS = 8 * MAX_LINE
 
 
 def read_delimited(
-    file: File, encoding: str | None, spec: Spec, expected: Collection[str], engine: Engine
+    file: File, encoding: str, spec: Spec, expected: Collection[str], engine: Engine
 ) -> Source:
     top = _top_lines(lines(file, encoding), sample_size(spec))
     dialect = find_dialect(top, spec.delimiter, expected)
@@ -43,23 +44,15 @@ def read_delimited(
     )
 
     def repair() -> Source:
-        try:
-            return text.copied(source, start, engine)
-        except NotUtf8Error:
-            found = detect_encoding(file)
-            noted = replace(source, notes=(*source.notes, encoding_note(found)))
-            return replace(text, encoding=found).copied(noted, start, engine)
+        return text.copied(source, start, engine)
 
     # DuckDB skips by one kind of line end, in quotes or not, so it would miscount such a top.
     line_ends = {line[len(line.rstrip("\r\n")) :] for line in top} - {""}
     plain_top = len(line_ends) == 1 and not any(line.count('"') % 2 for line in top[:start])
-    if is_utf8(encoding) and plain_top and width > 1 and not dialect.padded:
+    is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
+    if is_utf8 and plain_top and width > 1 and not dialect.padded:
         return replace(source, repair=repair, row_numbers=lambda at: text.row_numbers(start, at))
     return repair()
-
-
-def encoding_note(encoding: str) -> str:
-    return f"The text was read as {encoding}. If accented letters look wrong, set --encoding."
 
 
 def _top_lines(every: Iterable[str], most: int) -> list[str]:
@@ -86,7 +79,7 @@ class _Text:
     """A delimited file, as Python reads it."""
 
     file: File
-    encoding: str | None
+    encoding: str
     dialect: Dialect
 
     def records(self) -> Iterator[tuple[list[str], bool]]:

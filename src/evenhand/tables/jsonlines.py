@@ -32,11 +32,11 @@ class _Columns:
     with_text: set[int] = field(default_factory=set)
 
 
-def is_json(file: File, encoding: str | None) -> bool:
+def is_json(file: File, encoding: str) -> bool:
     return bool(_START.match(whole_text(file, encoding, most=1_000)))
 
 
-def read_json(file: File, encoding: str | None, engine: Engine) -> Source:
+def read_json(file: File, encoding: str, engine: Engine) -> Source:
     columns = _Columns()
     places = columns.places
     rows = (
@@ -77,7 +77,7 @@ def _replay(waiting: BinaryIO, batches: int) -> Iterator[_NumberedRow]:
         yield from pickle.load(waiting)
 
 
-def _items(file: File, encoding: str | None) -> Iterator[tuple[int, Any]]:
+def _items(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
     if not whole_text(file, encoding, most=1_000).lstrip().startswith("["):
         for number, line in enumerate(lines(file, encoding), 1):
             record = line.strip("\x1a \t\r\n").removesuffix(",")

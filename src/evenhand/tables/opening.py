@@ -8,10 +8,11 @@ from itertools import cycle
 from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
+from evenhand.decoding import encoding_of
 from evenhand.errors import DataError, SpecError, listing
 from evenhand.spec import Spec
 from evenhand.tables.counting import AnyRunner, SqlTable
-from evenhand.tables.delimited import encoding_note, read_delimited
+from evenhand.tables.delimited import read_delimited
 from evenhand.tables.engine import Engine, start_engine
 from evenhand.tables.files import File, identify
 from evenhand.tables.frames import read_frame
@@ -23,7 +24,6 @@ from evenhand.tables.part import Part
 from evenhand.tables.remote import is_remote, open_remote
 from evenhand.tables.source import Source
 from evenhand.tables.table import Table
-from evenhand.tables.textfiles import NotUtf8Error, detect_encoding
 from evenhand.tables.workbooks import read_workbook
 
 
@@ -172,14 +172,7 @@ def _read_path(path: Path, spec: Spec, expected: Collection[str], engine: Engine
             return read_workbook(file, spec, expected, engine)
         if file.format == "parquet":
             return read_parquet(file, engine)
-        try:
-            return _read_text(file, spec.encoding, spec, expected, engine)
-        except NotUtf8Error:
-            encoding = detect_encoding(file)
-        source = _read_text(file, encoding, spec, expected, engine)
-        if encoding.startswith("utf"):
-            return source
-        return replace(source, notes=(*source.notes, encoding_note(encoding)))
+        return _read_text(file, spec, expected, engine)
     except OSError as error:
         raise DataError(
             f"Cannot read {path}: {error.strerror}. Check that you may open it, that no other "
@@ -187,12 +180,19 @@ def _read_path(path: Path, spec: Spec, expected: Collection[str], engine: Engine
         ) from error
 
 
-def _read_text(
-    file: File, encoding: str | None, spec: Spec, expected: Collection[str], engine: Engine
-) -> Source:
+def _read_text(file: File, spec: Spec, expected: Collection[str], engine: Engine) -> Source:
+    with file.path.open("rb") as stream:
+        encoding = spec.encoding or encoding_of(stream)
+    notes: tuple[str, ...] = ()
+    if not spec.encoding and not encoding.startswith("utf"):
+        notes = (
+            f"The text was read as {encoding}. If accented letters look wrong, set --encoding.",
+        )
     if is_json(file, encoding):
-        return read_json(file, encoding, engine)
-    return read_delimited(file, encoding, spec, expected, engine)
+        source = read_json(file, encoding, engine)
+    else:
+        source = read_delimited(file, encoding, spec, expected, engine)
+    return replace(source, notes=(*source.notes, *notes))
 
 
 def _check_same_columns(first: Part, other: Part) -> None:
