@@ -12,9 +12,9 @@ from hypothesis import strategies as st
 
 from evenhand import DataError, Model, SpecError
 from evenhand.mitigation.training.tracks import TRACKS
+from evenhand.people.protected import basis_of_name
 from evenhand.scoring.applying.applications import from_cells
 from evenhand.scoring.encoder import Feature
-from evenhand.scoring.prohibited import basis_of_name
 
 DEPLOYABLE = [name for name, track in TRACKS.items() if track.deployable]
 ONE = {"income": 40_000, "debt_ratio": 0.5, "housing": "rent", "district_rating": 5}

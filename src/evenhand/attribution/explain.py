@@ -124,12 +124,11 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
     for typed in spec.wording if model is None else ():
         table.column(typed)
     loaded = load_people(table, spec, [result, *columns, spec.id])
-    rows = loaded.everyone
-    target = read_target(loaded, spec, rows)
+    target = read_target(loaded, spec)
 
     features, values = [], []
     for at, each in enumerate(named):
-        column = Input(loaded, each.column, spec, rows, protected=each.role == "proxy")
+        column = Input(loaded, each.column, spec, loaded.everyone, protected=each.role == "proxy")
         feature = (
             model.features[at]
             if model
@@ -139,7 +138,7 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
         features.append(feature)
         values.append(own)
         notes += remarks
-    ids = loaded.strings(spec.id)[rows] if spec.id else loaded.places + 1
+    ids = loaded.strings(spec.id) if spec.id else loaded.places + 1
     return _Read(
         ids, target, tuple(features), values, loaded.skipped, [*loaded.notes, *notes], table.sources
     )

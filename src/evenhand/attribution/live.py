@@ -10,6 +10,8 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.tables.columns import NO_AGE_FROM
+from evenhand.tables.labels import level_places
 from evenhand.attribution.decisions import Decisions, assess
 from evenhand.attribution.reasons import ModelWording, reasons_for
 from evenhand.attribution.reference.features import RARE, Feature
@@ -26,7 +28,6 @@ from evenhand.tables.numerals import read_number, weigh
 Value = str | float | bool | None
 
 LARGEST_NUMBER = 1e15
-_NO_AGE_FROM = 130
 
 
 class _Records:
@@ -98,7 +99,7 @@ class _Reader:
         self._feature, self._mark = feature, spec.decimal
         levels = (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
         self._cleaner = cleaner_for(feature.column, spec, levels)
-        self._places = {self._cleaner.identity(level): at for at, level in enumerate(levels)}
+        self._places = level_places(self._cleaner.identities)
         self._is_age = feature.role == "proxy" and is_age(feature.column)
 
     def __call__(self, value: Value) -> float:
@@ -120,7 +121,7 @@ class _Reader:
                 f"Feature {quoted(self._feature.column)} takes a number, and cannot be "
                 f"{quoted(value)}. Give one such as 3.5 or $52,000, or null if it is not known."
             )
-        return math.nan if self._is_age and number >= _NO_AGE_FROM else number
+        return math.nan if self._is_age and number >= NO_AGE_FROM else number
 
     def _level(self, value: str | float) -> float:
         otherwise = self._places.get(self._cleaner.identity(RARE), math.nan)

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from evenhand.tables.labels import level_places
 from evenhand.attribution import preset
 from evenhand.attribution.reference.features import RARE, Feature, Role
 from evenhand.errors import DataError, SpecError, listing, quoted
@@ -12,7 +13,8 @@ from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import plain_number
 from evenhand.tables.columns import Input
-from evenhand.tables.labels import BLANK, UNKNOWN, label_key, name_words
+from evenhand.tables.labels import BLANK, UNKNOWN, label_key
+from evenhand.tables.spellings import name_words
 from evenhand.tables.numerals import read_number
 from evenhand.tables.spellings import yes_or_no
 from evenhand.tables.table import Table
@@ -182,7 +184,7 @@ def values_of(feature: Feature, read: Input) -> tuple[Floats, list[str]]:
         return read.numbers, [*read.stray_notes(), *_code_notes(read)]
     labels = read.labels
     identity = labels.cleaner.identity
-    places = {identity(name): at for at, name in enumerate((feature.neutral, *feature.levels))}
+    places = level_places([identity(name) for name in (feature.neutral, *feature.levels)])
     otherwise = places.get(identity(RARE), np.nan)
     found = [places.get(identity(name), otherwise) for name in labels.labels.names]
     missing = 0 if feature.neutral == BLANK else np.nan

@@ -17,7 +17,7 @@ from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.results import Estimate
 from evenhand.spec import Spec, Wording
 from evenhand.stats.intervals import Floats
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 from evenhand.wording import number_text, phrase
 
 WORTH_MENTIONING = 0.01

@@ -34,28 +34,25 @@ def target_column(spec: Spec) -> str:
     return column
 
 
-def read_target(loaded: Loaded, spec: Spec, rows: NDArray[np.intp]) -> Target:
+def read_target(loaded: Loaded, spec: Spec) -> Target:
     table = loaded.table
     column = table.column(target_column(spec))
     if spec.decision:
-        factor = loaded.texts(column)
-        chosen = Factor(factor.codes[rows], factor.levels)
-        read = read_yes_no(
-            table, Meaning.of_decision(table, spec), spec, chosen, np.ones_like(rows)
-        )
+        meaning, ones = Meaning.of_decision(table, spec), np.ones(loaded.size, np.intp)
+        read = read_yes_no(table, meaning, spec, loaded.texts(column), ones)
         reasons = {"decision is blank": MISSING, "decision has another value": NEITHER}
         left_out = {reason: int((read.codes == code).sum()) for reason, code in reasons.items()}
         values = np.where(read.codes >= NO, read.codes, np.nan).astype(np.float64)
         return Target(values, label_rule("decision", read), 1, left_out)
 
-    values = loaded.numbers(column)[rows]
+    values = loaded.numbers(column)
     unusable, texts = int(np.isnan(values).sum()), 0
     if unusable == len(values):
         raise no_scores(table, column)
     if unusable:
         factor = loaded.texts(column, unless_number=True)
         texts = int(
-            np.array([level is not None for level in factor.levels])[factor.codes[rows]].sum()
+            np.array([level is not None for level in factor.levels])[factor.codes].sum()
         )
     left_out = {"score is blank": unusable - texts, "score is not a number": texts}
     rule = Rule("score", column, "With no --cutoff, nothing says whose decision changed.")

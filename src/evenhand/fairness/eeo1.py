@@ -10,7 +10,8 @@ from numpy.typing import NDArray
 from evenhand.errors import DataError, listing, quoted
 from evenhand.fairness.cube import Cube
 from evenhand.report.formatting import people
-from evenhand.tables.labels import UNKNOWN, Labels, name_words
+from evenhand.tables.labels import UNKNOWN, Labels
+from evenhand.tables.spellings import name_words
 from evenhand.tables.roles import Dimension
 from evenhand.tables.spellings import (
     FEMALE,

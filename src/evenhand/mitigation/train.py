@@ -15,8 +15,7 @@ from evenhand.results import RESULT_FORMAT
 from evenhand.scoring.card import ModelCard
 from evenhand.scoring.fitting import tree_family
 from evenhand.scoring.fitting.families import TREE
-from evenhand.scoring.model import Model, wording_for
-from evenhand.scoring.prohibited import GROUP_THRESHOLDS_REFUSAL
+from evenhand.scoring.model import GROUP_THRESHOLDS_REFUSAL, Model, wording_for
 from evenhand.spec import Spec, SpecLike, resolve_spec
 from evenhand.tables.opening import Data
 

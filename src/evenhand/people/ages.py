@@ -10,7 +10,8 @@ from evenhand.people.dates import full_year, looks_like_dates
 from evenhand.people.days import DAY, as_number, with_day
 from evenhand.people.people import People
 from evenhand.tables.bands import Banding, parse_banding
-from evenhand.tables.labels import is_age, name_words
+from evenhand.tables.labels import is_age
+from evenhand.tables.spellings import name_words
 from evenhand.tables.table import HIDDEN, Cells, Table, Text
 
 _OLDEST = 120

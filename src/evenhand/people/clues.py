@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Sequence
 
 from evenhand.tables import spellings
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 
 _NUMBER = r"(id|identifier|number|num|no|nbr|nr|key|ref|reference|code|uuid|guid|#)"
 _PERSON = (

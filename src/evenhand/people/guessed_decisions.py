@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from evenhand.people import clues
 from evenhand.people.guessing import MOST_LABELS, Column, groups
 from evenhand.tables import spellings
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 
 _FINAL = (
     r"hired?|selected|admit(ted)?|approved?|accept(ed)?|promoted|funded|originated|booked|granted"

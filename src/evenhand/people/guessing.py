@@ -8,8 +8,9 @@ from itertools import product
 
 from evenhand.errors import DataError
 from evenhand.people.dates import looks_like_dates, read_days
-from evenhand.tables import spellings
-from evenhand.tables.labels import is_age, label_key, name_words, tidy
+from evenhand.people.protected import lists_groups
+from evenhand.tables.labels import is_age, label_key, tidy
+from evenhand.tables.spellings import name_words
 
 Seen = Mapping[str, Counter[str | None]]
 """How often each column has each value in the first rows."""
@@ -19,7 +20,6 @@ MOST_LABELS = 50
 _MOST_CODES = 12
 _DATES_TRIED = 2_000
 
-_GROUP = re.compile(r"\b(sex|gender|race|ethnicity|ethnic)\b")
 _OF_SOMEONE_ELSE = re.compile(r"\b(co|coapplicant|manager|recruiter|interviewer|observed)\b")
 _SCORE = re.compile(r"\b(score|rating|rank|points)\b")
 _BIRTH = re.compile(r"\b(birth|birthdate|birthday|dob|d o b|born)\b")
@@ -84,9 +84,8 @@ def groups(columns: Sequence[Column]) -> list[str]:
     """The columns of sex, race and ethnicity: the likeliest two."""
 
     def looks_like_groups(column: Column) -> bool:
-        known = {spellings.standard_name(value) for value in column.commonest} - {None}
         most = _MOST_CODES if column.is_numeric else MOST_LABELS
-        is_named = len(known) > 1 or bool(_GROUP.search(column.words))
+        is_named = lists_groups(column.name, column.commonest)
         return 2 <= len(column.counts) <= most and is_named
 
     # Columns of words come first: `race` says more than `race_id`.

@@ -72,7 +72,6 @@ def probe(
     # Only a scorer that gives chances has a cutoff of its own.
     if test == "stability" or (opened and opened.cutoff is not None):
         resolved = for_chances(resolved)
-    # Each test is a function in the module of its own name, which is imported only if it is run.
     # Only the test that is run is imported, since each needs its own heavy libraries.
     module = test if test in ("similar", "unaware") else f"{test}.experiment"
     run = getattr(import_module(f"evenhand.probing.{module}"), test)

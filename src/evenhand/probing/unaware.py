@@ -9,6 +9,7 @@ import numpy as np
 from evenhand._extras import require
 from evenhand.errors import SpecError, listing
 from evenhand.fairness.verdicts import is_significant
+from evenhand.people.protected import basis_of_name
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
 from evenhand.probing.pairs import FEWEST_ROWS, Scale
 from evenhand.probing.records import Awareness, Calls, Verdict
@@ -17,7 +18,7 @@ from evenhand.probing.scorers.base import Batch
 from evenhand.probing.study import Study, gravest
 from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Estimate, Finding
-from evenhand.scoring import prohibited, proxies
+from evenhand.scoring import proxies
 from evenhand.scoring.encoder import MOST_CATEGORIES, Encoder
 from evenhand.stats.intervals import Floats
 from evenhand.stats.paired import crossed_mean
@@ -67,7 +68,7 @@ def unaware(study: Study) -> ProbeResult:
         verdict = _verdict(is_input, auc)
         found.append(Awareness(groups.column, is_input, evidence, auc, strongest, verdict))
     findings = [finding for awareness in found for finding in _findings(awareness)]
-    if suspect := [column for column in others if prohibited.basis_of_name(column)]:
+    if suspect := [column for column in others if basis_of_name(column)]:
         text = f"These inputs look protected too: {listing(suspect)}. Test each with --group."
         findings.append(Finding("note", text))
     if scorer and scorer.inputs is None and not spec.feature:

@@ -10,6 +10,7 @@ from typing import Any
 
 from pydantic_core import from_json
 
+from evenhand.tables.frames import PlainTable
 from evenhand.attribution.live import cleaner_for
 from evenhand.errors import EvenhandError, listing
 from evenhand.fairness.audit import audit
@@ -101,19 +102,16 @@ def _audits(judge: Judge, cells: Mapping[Cell, int], group: list[str]) -> Audits
         "builtin_recodes": spec.builtin_recodes,
         "ratio_band": spec.ratio_band,
         "difference_band": spec.difference_band,
-        "header_row": 1,
-        "delimiter": ",",
         "decimal": ".",
     }
-    with TemporaryDirectory(prefix="evenhand-") as folder:
-        path = Path(folder, "the logged decisions")
-        with path.open("w", encoding="utf-8", newline="") as file:
-            writer = csv.writer(file)
-            writer.writerow([_MONTH, _BEFORE, _AFTER, _PEOPLE, *groups])
-            for (month, before, after, labels), n in counts.items():
-                writer.writerow([month, words[before], words[after], n, *from_json(labels)])
-        return Audits(
-            audit(path, decision=_BEFORE, **settings),
-            audit(path, decision=_AFTER, **settings),
-            audit(path, decision=_BEFORE, by=_MONTH, **settings),
-        )
+    rows = [
+        (month, words[before], words[after], n, *from_json(labels))
+        for (month, before, after, labels), n in counts.items()
+    ]
+    columns = zip([_MONTH, _BEFORE, _AFTER, _PEOPLE, *groups], zip(*rows, strict=True), strict=True)
+    table = PlainTable("the logged decisions", dict(columns))
+    return Audits(
+        audit(table, decision=_BEFORE, **settings),
+        audit(table, decision=_AFTER, **settings),
+        audit(table, decision=_BEFORE, by=_MONTH, **settings),
+    )

@@ -6,6 +6,7 @@ from tempfile import TemporaryDirectory
 
 import numpy as np
 
+from evenhand.tables.frames import PlainTable
 from evenhand.report.saving import save_records
 from evenhand.review import scorers
 from evenhand.review.learning import setup
@@ -39,9 +40,9 @@ def fill(database: Database) -> None:
         group=("sex", "ethnicity"),
         model="linear",
     )
-    with TemporaryDirectory(prefix="evenhand-") as folder:
-        past, logged = Path(folder, "past.csv"), Path(folder, "logged.csv")
-        save_records({name: own[:_PAST] for name, own in people.items()}, past)
-        save_records({name: own[_PAST:] for name, own in people.items()}, logged)
-        setup.watch(database, "demo", NAME, spec, past, setup.Options(spot_checks=0.05))
-        importing.add(database, scorers.active_judge(database, NAME), logged)
+    past, logged = (
+        PlainTable("the simulated decisions", {name: own[rows] for name, own in people.items()})
+        for rows in (slice(_PAST), slice(_PAST, None))
+    )
+    setup.watch(database, "demo", NAME, spec, past, setup.Options(spot_checks=0.05))
+    importing.add(database, scorers.active_judge(database, NAME), logged)

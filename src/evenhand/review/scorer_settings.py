@@ -1,6 +1,5 @@
 """How one scorer is watched. This is settled at set-up, and every version shares it."""
 
-import re
 import secrets
 from collections.abc import Sequence
 from typing import Literal
@@ -9,20 +8,13 @@ from pydantic import BaseModel, ConfigDict
 
 from evenhand.attribution.reference.features import Feature
 from evenhand.attribution.reference.model import ReferenceModel
-from evenhand.scoring.prohibited import basis_of_name, basis_of_values
+from evenhand.people import protected
 from evenhand.spec import Spec
-from evenhand.tables import spellings
 from evenhand.tables.bands import parse_banding
-from evenhand.tables.labels import name_words
 from evenhand.tables.table import Table
 
 DEFAULT_SPOT_CHECKS = 0.02
 
-_SEX_OR_RACE = re.compile(
-    r"\b(sex|gender|female|male|wom[ae]n|race|racial|ethnic|ethnicity|minority|hispanic|latino"
-    r"|black|white|asian|afam)\b"
-)
-_BASES = {"sex", "race or color"}
 _KEPT = {
     "decision", "favorable", "unfavorable", "score", "cutoff", "lower_is_better",
     "builtin_recodes", "model", "seed", "title", "ratio_band", "difference_band", "where",
@@ -88,13 +80,8 @@ def _is_sex_or_race(feature: Feature) -> bool:
     """A hint is enough for a proxy. A merit such as `black_belt` needs more."""
     levels = (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
     if feature.role == "merit":
-        return bool({basis_of_name(feature.column), basis_of_values(levels)} & _BASES)
-    known = {spellings.standard_name(level) for level in levels} - {None}
-    return (
-        len(known) > 1
-        or {"m", "f"} <= {level.lower() for level in levels}
-        or bool(_SEX_OR_RACE.search(name_words(feature.column)))
-    )
+        return protected.basis_of(feature.column, levels) in (protected.SEX, protected.RACE)
+    return protected.hints_at_sex_or_race(feature.column, levels)
 
 
 def _declared(features: Sequence[Feature], role: str) -> list[str]:

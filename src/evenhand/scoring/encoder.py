@@ -10,13 +10,12 @@ from numpy.typing import NDArray
 
 from evenhand.stats.intervals import Floats
 from evenhand.tables import spellings
-from evenhand.tables.labels import label_key, tidy
+from evenhand.tables.labels import is_blank, label_key, level_places, meaning_key, tidy
 
 UNSEEN = -1.0
 MOST_CATEGORIES = 100
 # In standard deviations. Any real value is inside; a slip of the keyboard cannot overflow.
 _FARTHEST = 1e6
-_YES_NO = ((*spellings.YES_WORDS, "1"), (*spellings.NO_WORDS, "0"))
 
 
 @dataclass(frozen=True)
@@ -40,28 +39,24 @@ class Feature:
 
     @cached_property
     def _places(self) -> dict[str, float]:
-        # A category's own spelling is listed too, which spares most values the clean-up.
-        places = {label_key(name): float(at) for at, name in enumerate(self.categories)}
-        recoded = {
+        places: dict[str, float] = {**level_places([*map(meaning_key, self.categories)])}
+        # Training can be told to keep apart spellings that mean the same.
+        places |= {label_key(name): at for at, name in enumerate(self.categories)}
+        places |= {
             label_key(raw): places.get(label_key(to), UNSEEN if tidy(to) else np.nan)
             for raw, to in self.recode.items()
         }
-        # A spreadsheet's TRUE is a form's Yes.
-        sides = {side: at for side in _YES_NO for key, at in places.items() if key in side}
-        if len(sides) == len(places) == 2:
-            places = {word: at for side, at in sides.items() for word in side}
-        places |= recoded
+        # A category's own spelling is listed too, which spares most values the clean-up.
         return places | {name: places[label_key(name)] for name in self.categories}
 
     def place(self, text: str | None) -> float:
         """The value that a category's text stands for, under any of its spellings."""
         if text is None:
             return np.nan
-        if (found := self._places.get(text)) is None:
-            found = self._places.get(label_key(text))
-        if found is None:
-            return np.nan if spellings.is_missing(tidy(text)) else UNSEEN
-        return found
+        for key in (str, label_key, meaning_key):
+            if (found := self._places.get(key(text))) is not None:
+                return float(found)
+        return np.nan if is_blank(text) else UNSEEN
 
     def learned_from(self, values: Floats) -> "Feature":
         """This feature as these training values alone describe it."""

@@ -16,8 +16,8 @@ from evenhand._atomic import write_bytes
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.loading import load_people
+from evenhand.people.protected import basis_of_name
 from evenhand.results import RESULT_FORMAT, Provenance, Rows, to_plain
-from evenhand.scoring import prohibited
 from evenhand.scoring.applying import applications
 from evenhand.scoring.applying.applications import Applications
 from evenhand.scoring.applying.prediction import OWN_COLUMNS, Prediction, PredictResult, decision_of
@@ -38,6 +38,12 @@ if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
 MODEL_FORMAT = 1
+GROUP_THRESHOLDS_REFUSAL = (
+    "The group-thresholds track sets a cutoff for each group, so it is measured but never saved or "
+    "applied. Title VII (42 U.S.C. 2000e-2(l)) bars different cutoffs by race, color, religion, "
+    "sex or national origin in employment tests, and Regulation B (12 CFR 1002.6(b)(9)) bars those "
+    "from credit decisions. Train another track, such as --track alternative."
+)
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -93,7 +99,7 @@ class Model:
     def load(cls, path: str | os.PathLike[str]) -> "Model":
         model: Model = read_stored(path, {"model": cls}, MODEL_FORMAT, "evenhand train --out")
         if model.track == "group-thresholds":
-            raise DataError(f"{path}: {prohibited.GROUP_THRESHOLDS_REFUSAL}")
+            raise DataError(f"{path}: {GROUP_THRESHOLDS_REFUSAL}")
         try:
             is_sound = model.decider.is_sound() and bool(model._wordings)
         except ValueError:
@@ -126,9 +132,8 @@ class Model:
             self._check_present(table.columns, table.name)
             passed, notes = self._other_columns(table, resolved)
             loaded = load_people(table, resolved, [*columns, *passed.values()])
-            rows = loaded.everyone
-            read = applications.from_table(self.features, loaded, rows)
-            copied = {name: loaded.strings(column)[rows] for name, column in passed.items()}
+            read = applications.from_table(self.features, loaded)
+            copied = {name: loaded.strings(column) for name, column in passed.items()}
             sources, notes = table.sources, [*loaded.notes, *notes]
         decided = self.decider.decide(read.values, explain=resolved.reasons)
         blank = int(np.isnan(decided.scores).sum())
@@ -150,7 +155,7 @@ class Model:
             model=self.fingerprint,
             track=self.track,
             threshold=self.threshold,
-            rows=Rows.of(len(rows) - blank, left_out),
+            rows=Rows.of(loaded.size - blank, left_out),
             warnings=tuple(warnings),
             notes=tuple(notes),
             provenance=Provenance(
@@ -244,7 +249,7 @@ class Model:
 
     def _prohibited(self, names: Iterable[str]) -> list[str]:
         declared = {folded(name) for name in (*self.groups, *self.protected)}
-        return [n for n in names if folded(n) in declared or prohibited.basis_of_name(n)]
+        return [n for n in names if folded(n) in declared or basis_of_name(n)]
 
     def _other_columns(self, table: Table, spec: Spec) -> tuple[dict[str, str], list[str]]:
         """The columns to pass through, by their names in the output; and a note on the rest."""

@@ -7,18 +7,16 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.people.protected import is_coded
 from evenhand.errors import listing
 from evenhand.spec import Spec
-from evenhand.tables.labels import Cleaner, is_age, name_words, recodes_of
+from evenhand.tables.labels import Cleaner, is_age, recodes_of
+from evenhand.tables.spellings import name_words
 from evenhand.tables.roles import Dimension, cleaner_of
 from evenhand.tables.rows import Loaded
 
 _FEW_VALUES = 20
-_NO_AGE_FROM = 130
-_CODED = re.compile(
-    r"\b(sex|gender|race|ethnicity|ethnic group|religion|nationality|marriage|marital status|zip"
-    r"|zipcode|postcode|postal)( code| id| 1)?$"
-)
+NO_AGE_FROM = 130
 
 
 @dataclass(frozen=True)
@@ -35,7 +33,7 @@ class Input:
     def numbers(self) -> NDArray[np.float64]:
         values = self.loaded.numbers(self.column)[self.rows]
         if self.protected and is_age(self.column):
-            values[values >= _NO_AGE_FROM] = np.nan
+            values[values >= NO_AGE_FROM] = np.nan
         return values
 
     @cached_property
@@ -83,7 +81,7 @@ class Input:
     @property
     def _holds_codes(self) -> bool:
         """Race 4 is not twice race 2. Two codes do work as numbers, and so do probabilities."""
-        if not _CODED.search(name_words(self.column)):
+        if not is_coded(self.column):
             return False
         found = np.unique(self.numbers[~np.isnan(self.numbers)])
         return len(found) > 2 and not (found % 1).any()

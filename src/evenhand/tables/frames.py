@@ -1,10 +1,12 @@
-"""pandas, Polars and Arrow tables, scanned where they are. None of the three is imported here."""
+"""Tables in memory, scanned where they are. pandas, Polars and Arrow are never imported here."""
 
 import math
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+
+import numpy as np
 
 from evenhand.errors import DataError
 from evenhand.tables.engine import Engine, ScanError
@@ -12,8 +14,18 @@ from evenhand.tables.names import tidy
 from evenhand.tables.source import Source, check_width
 
 
+@dataclass(frozen=True)
+class PlainTable:
+    """Columns of Python values, which need no dataframe library. They are read as a file's are."""
+
+    name: str
+    columns: Mapping[str, Iterable[object]]
+
+
 def read_frame(frame: Any, engine: Engine) -> Source:
-    if _is(frame, "pandas", "DataFrame"):
+    if isinstance(frame, PlainTable):
+        name, convert = frame.name, _from_plain
+    elif _is(frame, "pandas", "DataFrame"):
         name, convert = "pandas DataFrame", _from_pandas
     elif _is(frame, "polars", "DataFrame", "LazyFrame"):
         name, convert = "Polars DataFrame", _from_polars
@@ -69,6 +81,12 @@ def _is(value: object, module: str, *classes: str) -> bool:
 
 def _internal(titles: Sequence[object]) -> list[str]:
     return [f"c{index}" for index in range(len(titles))]
+
+
+def _from_plain(frame: Any) -> tuple[list[str], object]:
+    # DuckDB guesses a type from the first values, so a blank is text too.
+    texts = [np.array([cell_text(v) or "" for v in own], object) for own in frame.columns.values()]
+    return [*frame.columns], dict(zip(_internal(texts), texts, strict=True))
 
 
 def _from_pandas(frame: Any) -> tuple[list[str], object]:

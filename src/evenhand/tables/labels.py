@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
+from evenhand.people import protected
+from evenhand.tables.spellings import name_words
 from evenhand.errors import DataError, did_you_mean, listing, quoted
 from evenhand.spec import Spec
 from evenhand.tables import spellings
@@ -45,9 +47,24 @@ def label_key(text: str | None) -> str:
     return "" if key == BLANK else key
 
 
-def name_words(column: str) -> str:
-    """A column's name as plain words: `applicantAge` and `APPLICANT_AGE` give `applicant age`."""
-    return spellings.words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))
+def meaning_key(text: str | None, *, sex: bool = False) -> str:
+    """Like `label_key`, and also shared by known spellings of one answer, such as Y and Yes."""
+    key = label_key(spellings.standard_name(_plain(text), sex=sex) or text)
+    return _FLAG_WORDS.get(key, key)
+
+
+def is_blank(text: str | None) -> bool:
+    """Empty, or a stand-in such as `N/A`."""
+    return spellings.is_missing(_plain(text))
+
+
+def level_places(keys: Sequence[str]) -> dict[str, int]:
+    """Each of a model's categories by its key. If they are a yes and a no, 1 and 0 are too."""
+    sides = [spellings.yes_or_no(key) for key in keys]
+    if len(keys) == 2 and set(sides) == {True, False}:
+        words = (*_FLAG_WORDS, "1", "0")
+        return {word: sides.index(spellings.yes_or_no(word)) for word in words}
+    return {key: at for at, key in enumerate(keys)}
 
 
 def is_age(column: str) -> bool:
@@ -96,10 +113,8 @@ class Cleaner:
         self._table_name = table.name
         self._builtin = spec.builtin_recodes
         self._recodes = {label_key(raw): to for raw, to in recodes_of(table, column, spec).items()}
-        named = set(name_words(column).split())
-        standard = {spellings.standard_name(_plain(value)) for value in values[:200]}
-        self._sex = bool(named & {"sex", "gender"} or standard & spellings.SEXES.keys())
-        self._race = bool(named & {"race", "ethnicity"} or standard & spellings.RACES.keys())
+        self._bases = protected.answered_in(column, [_plain(value) for value in values[:200]])
+        self._sex = protected.SEX in self._bases
 
     def recoded(self, value: str | None) -> str:
         return tidy(self._recodes.get(label_key(value), value))
@@ -109,10 +124,8 @@ class Cleaner:
 
     def identity(self, value: str | None) -> str:
         """Equal for two values exactly when they are one label."""
-        if not self._builtin:
-            return label_key(self.recoded(value))
-        key = label_key(self.standard_name(value) or self.recoded(value))
-        return _FLAG_WORDS.get(key, key)
+        text = self.recoded(value)
+        return meaning_key(text, sex=self._sex) if self._builtin else label_key(text)
 
     @cached_property
     def identities(self) -> list[str]:
@@ -120,14 +133,14 @@ class Cleaner:
 
     def is_missing(self, value: str | None) -> bool:
         text = self.recoded(value)
-        return not text or (self._reads_markers(value) and spellings.is_missing(_plain(text)))
+        return not text or (self._reads_markers(value) and is_blank(text))
 
     def is_unknown(self, value: str | None) -> bool:
         """Missing, or one of the ways of declining to give a group."""
         text = _plain(self.recoded(value))
         if text in ("", CONFLICT) or not self._reads_markers(value):
             return text in ("", CONFLICT)
-        return spellings.is_no_answer(text, sex_or_race=self._sex or self._race) or (
+        return spellings.is_no_answer(text, sex_or_race=bool(self._bases)) or (
             is_age(self.column) and label_key(text) in _NO_AGE
         )
 

@@ -76,6 +76,11 @@ def words(text: str) -> str:
     return " ".join(word for word in found if word != "or" or len(found) == 1)
 
 
+def name_words(column: str) -> str:
+    """A column's name as plain words: `applicantAge` and `APPLICANT_AGE` give `applicant age`."""
+    return words(re.sub(r"(?<=[a-z])(?=[A-Z])", " ", column))
+
+
 def is_missing(text: str) -> bool:
     """Whether this is a stand-in for an empty cell, such as `N/A` or a dash."""
     spelled = words(text)

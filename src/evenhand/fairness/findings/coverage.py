@@ -10,7 +10,7 @@ from evenhand.people.totals import SUPPRESSED
 from evenhand.report.formatting import counted, figure, people
 from evenhand.results import Finding
 from evenhand.tables.asides import HEADING, NOTE, REASONS, TOTAL
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 
 _SHARE_WORTH_A_NOTE = 0.1
 _EXPLAINED = {*DELIBERATE, SUPPRESSED, *(REASONS[kind] for kind in (TOTAL, NOTE, HEADING))}

@@ -1,6 +1,5 @@
 """Which columns a model may read."""
 
-import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -8,18 +7,18 @@ import numpy as np
 
 from evenhand.errors import SpecError, listing, quoted
 from evenhand.fairness.selection import check_roles
-from evenhand.scoring import prohibited
+from evenhand.people.dates import looks_like_dates
+from evenhand.people.protected import AGE, basis_of, basis_of_name
 from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import Banding, parse_banding
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
 MAX_FEATURES = 500
 MAX_GROUP_COLUMNS = 6
 _ID_WORDS = {"id", "uuid", "guid", "rownames", "unnamed", "ssn"}
-_DATE = re.compile(r"(\d{4}([-/.])\d\d?\2\d\d?|\d\d?([-/.])(\d\d?|\w{3})\3(\d\d){1,2})([ T]|$)")
 
 
 def check_settings(spec: Spec) -> None:
@@ -91,7 +90,7 @@ class Roles:
                     f"Column {quoted(column)} is {taken[column]}, so it cannot be a feature. "
                     "Take it out of --feature."
                 )
-        if age and prohibited.basis_of_name(age[0]) not in (None, prohibited.AGE):
+        if age and basis_of_name(age[0]) not in (None, AGE):
             raise SpecError(f"--age-feature names {quoted(age[0])}, which is not an age.")
         candidates = listed if spec.feature else tuple(c for c in table.columns if c not in taken)
         if not 1 <= len(candidates) <= MAX_FEATURES:
@@ -117,12 +116,12 @@ def screen(roles: Roles, features: Sequence[Feature], values: Floats) -> Screene
     kept, protected, identifiers, constant = [], {}, [], []
     for at, (feature, own) in enumerate(zip(features, values.T, strict=True)):
         column = feature.column
-        basis = prohibited.basis_of_name(column) or prohibited.basis_of_values(feature.categories)
+        basis = basis_of(column, feature.categories)
         if basis and column != roles.age:
             protected[column] = basis
         elif len(np.unique(own)) < 2:
             constant.append(column)
-        elif not roles.listed and (_is_identifier(feature, own) or _holds_dates(feature)):
+        elif not roles.listed and _is_identifier(feature, own):
             identifiers.append(column)
         else:
             kept.append(at)
@@ -146,7 +145,7 @@ def _on_protected(roles: Roles, bases: Mapping[str, str]) -> list[str]:
         columns = [column for column, own in bases.items() if own == basis]
         exception = (
             " A credit model may use age if you declare it with --domain credit --age-feature COL."
-        ) * (basis == prohibited.AGE)
+        ) * (basis == AGE)
         if roles.listed:
             raise SpecError(
                 f"Column {quoted(columns[0])} appears to hold {basis}, which a model may not read. "
@@ -159,13 +158,10 @@ def _on_protected(roles: Roles, bases: Mapping[str, str]) -> list[str]:
     return warnings
 
 
-def _holds_dates(feature: Feature) -> bool:
-    """Every date that a model is later given would be a category that it never saw."""
-    dates = sum(bool(_DATE.match(name)) for name in feature.categories)
-    return 2 * dates > len(feature.categories)
-
-
 def _is_identifier(feature: Feature, values: Floats) -> bool:
+    # Every date that a model is later given would be a category that it never saw.
+    if looks_like_dates(feature.categories):
+        return True
     known = values[~np.isnan(values)]
     distinct = len(np.unique(known))
     if feature.kind == "category":

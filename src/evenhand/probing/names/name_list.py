@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 
+from evenhand.people.protected import SEX, columns_of
 from evenhand.errors import DataError, SpecError, listing, quoted
+from evenhand.people.protected import SEX, columns_of
 from evenhand.probing.applicants import Applicants, Indices, reference_of
 from evenhand.probing.names.templates import Person
 from evenhand.spec import Spec
@@ -61,14 +63,14 @@ class NameList:
                 )
             rows = Applicants.load(table, plain, table.columns)
             names = [" ".join((name or "").split()) for name in rows.values(column).astype(object)]
-            every = {c: rows.groups(c) for c in (*columns, *_sex_column(table.columns))}
+            every = {c: rows.groups(c) for c in (*columns, *columns_of(SEX, table.columns)[:1])}
             chosen = [every[c] for c in columns]
             declared = [reference_of(groups, spec, table) for groups in chosen]
             source = table.name
         members = _members(names, chosen, source)
         size = min(spec.names_per_group, *map(len, members.values()))
         drawn = [row for own in members.values() for row in random.permutation(own)[:size]]
-        sexes = next((every[c] for c in _sex_column(tuple(every))), None)
+        sexes = next((every[c] for c in columns_of(SEX, tuple(every))[:1]), None)
         return cls(
             tuple(columns),
             tuple(Person(names[row], _is_woman(sexes, row)) for row in drawn),
@@ -144,10 +146,6 @@ def _reference(
     if not allowed:
         raise SpecError(f"No name in {source} fits every --reference at once. Drop one.")
     return min(allowed, key=rank)
-
-
-def _sex_column(columns: tuple[str, ...]) -> list[str]:
-    return [column for column in columns if column.strip().casefold() in ("sex", "gender")][:1]
 
 
 def _is_woman(sexes: Dimension | None, row: int) -> bool | None:

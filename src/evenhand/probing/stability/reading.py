@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.mitigation.preparing.dataset import read_outcome as read_outcome
+from evenhand.mitigation.preparing.dataset import read_outcome
 from evenhand.mitigation.preparing.roles import Roles, screen
 from evenhand.probing.applicants import Applicants, Indices, opened, reference_of
 from evenhand.probing.stability.rebuilding import RebuildData
@@ -24,6 +24,10 @@ from evenhand.tables.table import Table
 
 MOST_GROUPS = 50
 _HELD_BACK_ONE_IN = 3
+_OF_TRAINING_FILE = (
+    "where", "one_per", "repeats", "undecided", "date", "since", "until", "period", "join_sheet",
+    "outcome",
+)  # fmt: skip
 
 
 @dataclass(frozen=True)
@@ -128,12 +132,11 @@ def _split(good: NDArray[np.bool_], random: np.random.Generator) -> tuple[Indice
 def _read_applied(
     study: Study, features: tuple[Feature, ...], is_raw: bool
 ) -> tuple[Floats, Tested, dict[str, NDArray[Any]], list[str], tuple[str, ...]]:
-    # These describe the training file alone.
-    spec: Spec = study.spec.model_copy(update={"where": {}, "join_sheet": None, "outcome": None})
+    spec = study.spec.model_copy(update={key: getattr(Spec(), key) for key in _OF_TRAINING_FILE})
     with opened(study.apply_to, spec) as table:
         grouped = [parse_banding(table, typed).column for typed in spec.group]
         people = Applicants.load(table, spec, [*grouped, *(f.column for f in features)])
-        read = applications.from_table(features, people.loaded, people.rows)
+        read = applications.from_table(features, people.loaded)
         raw = {f.column: people.values(table.column(f.column)) for f in features if is_raw}
         unseen: dict[str, set[str]] = {}
         for (_, at), text in read.strays.items():

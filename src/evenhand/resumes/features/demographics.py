@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
+from evenhand.people.protected import RACE, SEX, columns_of
 from evenhand.errors import DataError, listing, quoted
 from evenhand.resumes.features.columns import (
     FILE_COLUMNS,
@@ -15,11 +16,11 @@ from evenhand.resumes.features.columns import (
 from evenhand.resumes.features.value import Value
 from evenhand.spec import Spec
 from evenhand.tables import spellings
-from evenhand.tables.labels import Cleaner, label_key, name_words
+from evenhand.tables.labels import Cleaner, label_key
+from evenhand.tables.spellings import name_words
 from evenhand.tables.opening import Data, open_table
 
 FEMALE, MINORITY = "gender_female_proxy", "ethnicity_minority_proxy"
-_SEX_COLUMNS, _RACE_COLUMNS = ("sex", "gender"), ("race", "ethnicity", "ethnic", "hispanic")
 _IS_FEMALE = {name: int(name == spellings.FEMALE) for name in spellings.SEXES}
 _IS_MINORITY = {name: int(name != "White") for name in spellings.RACES}
 
@@ -41,7 +42,8 @@ def read_demographics(
     """The two features for each of `files` that has a row in the table."""
     with open_table(data, spec, expected=(join_on or "file",)) as table:
         key = table.column(join_on) if join_on else column_named(table, FILE_COLUMNS)
-        sexes, races = columns_named(table, _SEX_COLUMNS)[:1], columns_named(table, _RACE_COLUMNS)
+        sexes = columns_of(SEX, table.columns)[:1]
+        races = [*columns_of(RACE, table.columns), *columns_named(table, ["hispanic"])]
         if not sexes and not races:
             raise DataError(
                 f"{table.name} needs a column named 'sex' or 'race', and has "
@@ -104,11 +106,9 @@ def _file_finder(files: Sequence[str]) -> Callable[[str], str | None]:
 
 def _category(cleaner: Cleaner, written: str | None) -> str | None:
     if "hispanic" in name_words(cleaner.column).split():
-        answer = spellings.words(cleaner.recoded(written))
-        if answer in ("yes", "y", "true", "1"):
-            return spellings.HISPANIC
-        if answer in ("no", "n", "false", "0"):
-            return spellings.NOT_HISPANIC
+        answer = spellings.yes_or_no(spellings.words(cleaner.recoded(written)))
+        if answer is not None:
+            return spellings.HISPANIC if answer else spellings.NOT_HISPANIC
     return cleaner.standard_name(written)
 
 

@@ -7,6 +7,7 @@ from tempfile import TemporaryDirectory
 import sqlalchemy as sa
 from pydantic_core import from_json
 
+from evenhand.attribution.target import target_column
 from evenhand.attribution.explain import explain
 from evenhand.attribution.result import ExplainResult
 from evenhand.review import scorers
@@ -16,7 +17,7 @@ from evenhand.review.store import history
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions, past_decisions, versions
 from evenhand.review.store.schema import scorers as scorers_table
-from evenhand.tables.frames import cell_text
+from evenhand.tables.frames import PlainTable
 
 
 def retrain(database: Database, actor: str, name: str) -> scorers.Version:
@@ -80,41 +81,25 @@ def _take_new_verdicts(connection: sa.Connection, name: str) -> list[str]:
 def _refit(database: Database, judge: Judge) -> ExplainResult:
     """The model imitates the scorer, so it learns from its results and never from reviews."""
     spec, features = judge.spec, judge.settings.features
-    target = spec.score or spec.decision
+    target, c = target_column(spec), decisions.c
     words = None if spec.score else (spec.unfavorable[0], spec.favorable[0])
-    with TemporaryDirectory(prefix="evenhand-") as folder:
-        path = Path(folder, "the stored decisions")
-        with (
-            path.open("w", encoding="utf-8", newline="") as file,
-            database.streaming() as connection,
-        ):
-            writer = csv.writer(file)
-            writer.writerow([target, *features])
-            # A past decision that was also logged later counts once.
-            logged = sa.exists().where(
-                decisions.c.id == past_decisions.c.id, decisions.c.scorer == judge.scorer
-            )
-            for table, wanted in ((past_decisions, ~logged), (decisions, sa.true())):
-                query = sa.select(table.c.result, table.c.features).order_by(*table.primary_key)
-                query = query.where(table.c.scorer == judge.scorer, wanted)
-                for result, stored in connection.execute(query):
-                    record = from_json(stored)
-                    values = (
-                        _cell(record.get(name), name in spec.categorical) for name in features
-                    )
-                    writer.writerow([words[int(result)] if words else result, *values])
-        written = {"header_row": 1, "delimiter": ",", "decimal": ".", "encoding": "utf-8"}
-        present = {target, *features}
-        kept = {
-            key: {column: v for column, v in getattr(spec, key).items() if column in present}
-            for key in ("recode", "wording")
-        }
-        return explain(
-            path, spec=spec.model_copy(update=written | kept | {"id": None, "where": {}})
-        )
-
-
-def _cell(value: object, is_category: bool) -> object:
-    if is_category:
-        return cell_text(value)
-    return int(value) if isinstance(value, bool) else value
+    columns: dict[str, list[object]] = {name: [] for name in (target, *features)}
+    # A past decision that was also logged later counts once.
+    logged = sa.exists().where(c.id == past_decisions.c.id, c.scorer == judge.scorer)
+    with database.streaming() as connection:
+        for table, wanted in ((past_decisions, ~logged), (decisions, sa.true())):
+            query = sa.select(table.c.result, table.c.features).order_by(*table.primary_key)
+            query = query.where(table.c.scorer == judge.scorer, wanted)
+            for result, stored in connection.execute(query):
+                columns[target].append(words[int(result)] if words else result)
+                record = from_json(stored)
+                for name in features:
+                    value = record.get(name)
+                    is_flag = isinstance(value, bool) and name not in spec.categorical
+                    columns[name].append(int(value) if is_flag else value)
+    kept = {
+        key: {column: v for column, v in getattr(spec, key).items() if column in columns}
+        for key in ("recode", "wording")
+    }
+    spec = spec.model_copy(update=kept | {"decimal": ".", "id": None, "where": {}})
+    return explain(PlainTable("the stored decisions", columns), spec=spec)

@@ -46,14 +46,12 @@ class Export:
         extra += [found_in(table, "candidate"), found_in(table, "decided_at")]
         loaded = load_people(table, spec, [target_column(spec), *present.values(), *extra])
         self.notes += loaded.remarks
-        rows = loaded.everyone
-        target = read_target(loaded, spec, rows)
+        target = read_target(loaded, spec)
         reasons = {**loaded.skipped, **target.left_out}
         self.notes += [f"Rows left out ({why}): {n:,}." for why, n in reasons.items() if n]
-        known = ~np.isnan(target.values)
-        rows = rows[known]
+        rows = np.flatnonzero(~np.isnan(target.values))
 
-        self.results: list[float] = target.values[known].tolist()
+        self.results: list[float] = target.values[rows].tolist()
         self.left_out = sum(reasons.values())
         self.ids, self.candidates, self._dates = (
             self._texts(loaded, column, rows) if column else [None] * len(rows) for column in extra

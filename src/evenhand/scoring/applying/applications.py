@@ -13,7 +13,7 @@ from evenhand.scoring.encoder import UNSEEN, Feature
 from evenhand.stats.intervals import Floats
 from evenhand.tables import spellings
 from evenhand.tables.frames import cell_text
-from evenhand.tables.labels import tidy
+from evenhand.tables.labels import is_blank, tidy
 from evenhand.tables.numerals import read_number
 from evenhand.tables.rows import Loaded
 
@@ -28,18 +28,18 @@ class Applications:
     """By row and feature, the text of each unseen category and of each number that is not one."""
 
 
-def from_table(features: Sequence[Feature], loaded: Loaded, rows: NDArray[np.intp]) -> Applications:
-    read = Applications(np.empty((len(rows), len(features))))
+def from_table(features: Sequence[Feature], loaded: Loaded) -> Applications:
+    read = Applications(np.empty((loaded.size, len(features))))
     for at, feature in enumerate(features):
         column, is_number = loaded.table.column(feature.column), feature.kind == "number"
         if is_number:
-            read.values[:, at] = loaded.numbers(column)[rows]
+            read.values[:, at] = loaded.numbers(column)
             if not np.isnan(read.values[:, at]).any():
                 continue
         factor = loaded.texts(column, unless_number=is_number)
-        texts, codes = [cell_text(level) for level in factor.levels], factor.codes[rows]
+        texts, codes = [cell_text(level) for level in factor.levels], factor.codes
         if is_number:
-            is_stray = np.array([not _is_blank(text) for text in texts])[codes]
+            is_stray = np.array([not is_blank(text) for text in texts])[codes]
         else:
             read.values[:, at] = np.array([feature.place(text) for text in texts])[codes]
             is_stray = read.values[:, at] == UNSEEN
@@ -55,7 +55,7 @@ def from_cells(features: Sequence[Feature], rows: Iterable[Sequence[object]]) ->
         for at, (feature, cell) in enumerate(zip(features, cells, strict=True)):
             value = _value(feature, cell)
             is_unusable = value == UNSEEN if feature.kind == "category" else math.isnan(value)
-            if is_unusable and not _is_blank(text := _text(feature, cell)):
+            if is_unusable and not is_blank(text := _text(feature, cell)):
                 strays[row, at] = tidy(text)
             values.append(value)
     return Applications(np.array(values, np.float64).reshape(-1, len(features)), strays)
@@ -91,10 +91,6 @@ def _text(feature: Feature, cell: object) -> str | None:
             f"Field {quoted(feature.column)} holds {quoted(cell)}. Give one number or text."
         )
     return cell_text(cell)
-
-
-def _is_blank(text: str | None) -> bool:
-    return spellings.is_missing(tidy(text))
 
 
 def implausible(features: Sequence[Feature], values: Floats) -> NDArray[np.bool_]:
