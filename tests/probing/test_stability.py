@@ -110,3 +110,11 @@ def test_the_command_writes_a_tree_as_rules_and_as_a_picture(run, people, tmp_pa
     assert json.loads(done.out)["stability"]["rules"].splitlines() == rules
     assert (tmp_path / "t.png").read_bytes().startswith(b"\x89PNG")
     assert "Add --family tree" in run(*command.split(), "--save-tree", "t.txt").err
+
+
+def test_row_options_choose_only_the_rows_to_learn_from(people):
+    past = people().assign(person=range(400), day="2026-01-05", status=["done", "left"] * 200)
+    options = {"one_per": "person", "date": "day", "since": "2026-01-01"}
+    options |= {"undecided": {"status": "left"}, "feature": ["skill", "gap"]}
+    result = probe(past, "stability", apply_to=people(60, seed=1), **ROLES | options)
+    assert (result.rows.used, len(result.to_frame())) == (200, 60)

@@ -16,11 +16,12 @@ from evenhand.attribution import reading
 from evenhand.attribution.expected import expected_changes
 from evenhand.attribution.findings import findings_of, headline
 from evenhand.attribution.reasons import WORTH_MENTIONING, ModelWording, reasons_for
+from evenhand.attribution.records import FeatureSummary, Person
 from evenhand.attribution.reference import trees
 from evenhand.attribution.reference.features import Feature
 from evenhand.attribution.reference.fitting import Fitted, Problem, measure
 from evenhand.attribution.reference.model import ReferenceModel, attribute
-from evenhand.attribution.result import Detail, ExplainResult, FeatureSummary, Person
+from evenhand.attribution.result import Detail, ExplainResult
 from evenhand.attribution.target import Target, read_target, target_column
 from evenhand.errors import SpecError, quoted
 from evenhand.fairness.selection import check_roles

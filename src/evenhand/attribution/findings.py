@@ -5,8 +5,9 @@ from typing import Literal
 
 import numpy as np
 
+from evenhand.attribution.records import FeatureSummary, fit_text, level_of, term_name
 from evenhand.attribution.reference.features import UNDISCLOSED
-from evenhand.attribution.result import ExplainResult, FeatureSummary
+from evenhand.attribution.result import ExplainResult
 from evenhand.fairness.verdicts import is_significant
 from evenhand.report.formatting import counted, figure, interval, people, with_interval
 from evenhand.results import Estimate, Finding
@@ -96,19 +97,6 @@ def findings_of(result: ExplainResult, sign: int) -> tuple[Finding, ...]:
     )
 
 
-def fit_text(result: ExplainResult) -> str:
-    fit = result.fit
-    if fit.held_out.value is None:
-        return f"The fit cannot be measured, because {fit.held_out.reason}."
-    unseen = f"On {counted(fit.rows, 'row')} that it was not fitted to, the {fit.model} model"
-    if fit.metric == "auc":
-        return f"{unseen} ranks decisions with an AUC of {with_interval(fit.held_out, 'number')}."
-    return (
-        f"{unseen} accounts for {with_interval(fit.held_out, 'percent')} of the variation in "
-        f"scores, with a typical error of {number_text(fit.rmse or 0)} points."
-    )
-
-
 def _of_fit(result: ExplainResult) -> Iterator[Finding]:
     if not result.fit.trustworthy and result.fit.held_out.value is not None:
         yield Finding(
@@ -117,17 +105,6 @@ def _of_fit(result: ExplainResult) -> Iterator[Finding]:
             f"{fit_text(result)} The scorer probably uses something that is not listed, and the "
             "weights may be standing in for it.",
         )
-
-
-def _level(feature: FeatureSummary, term: str) -> str | None:
-    return term.removeprefix(feature.column).removeprefix("=") or feature.level
-
-
-def term_name(feature: FeatureSummary, term: str) -> str:
-    level = _level(feature, term)
-    if level == UNDISCLOSED:
-        return f"{feature.name}, when undisclosed"
-    return f"{feature.name}: {level}, against {feature.neutral}" if level else feature.name
 
 
 def _of_proxies(result: ExplainResult, sign: int) -> Iterator[Finding]:
@@ -219,7 +196,7 @@ def _weight_text(
 def _worse_off(feature: FeatureSummary, term: str, *, is_rewarded: bool) -> str:
     """Rewarding one value is penalizing the others, so every weight is against someone."""
     if isinstance(feature.neutral, str):
-        value = feature.neutral if is_rewarded else _level(feature, term)
+        value = feature.neutral if is_rewarded else level_of(feature, term)
         return f"people whose {feature.column} is {value}"
     if feature.is_binary:
         return f"people whose {feature.column} is {0 if is_rewarded else 1}"

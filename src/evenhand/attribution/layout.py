@@ -1,9 +1,8 @@
 """How an explanation is laid out for reading."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 
-from evenhand.attribution.findings import fit_text, term_name
-from evenhand.attribution.result import ExplainResult, Person
+from evenhand.attribution.records import ExplainFigures, Person, fit_text, term_name
 from evenhand.fairness.estimates import estimates
 from evenhand.report import sections
 from evenhand.report.cells import level_word
@@ -44,7 +43,7 @@ _MOST_MARKS = 30
 _PEOPLE_IN_SUMMARY = 3
 
 
-def summary(result: ExplainResult) -> Document:
+def summary(result: ExplainFigures) -> Document:
     harmed = tuple(
         f"{_story(result, p)} {p.reasons}" for p in result.most_harmed[:_PEOPLE_IN_SUMMARY]
     )
@@ -60,7 +59,7 @@ def summary(result: ExplainResult) -> Document:
     )
 
 
-def report(result: ExplainResult) -> Document:
+def report(result: ExplainFigures) -> Document:
     people = [block for person in result.most_harmed for block in _person(result, person)]
     return Document(
         result.title,
@@ -78,9 +77,9 @@ def report(result: ExplainResult) -> Document:
     )
 
 
-def contrast(result: ExplainResult) -> Document:
+def contrast(result: ExplainFigures, person_at: Callable[[int], Person]) -> Document:
     """A flagged decision that proxies changed, beside a clear one."""
-    people = map(result.person, range(sum(result.bands.values())))
+    people = map(person_at, range(sum(result.bands.values())))
     wanted = {("flagged", "harmed"): "Flagged", ("clear", "no"): "Clear"}
     shown: dict[str, str] = {}
     for person in people:
@@ -93,31 +92,31 @@ def contrast(result: ExplainResult) -> Document:
     return Document(result.title, "", (Section("", blocks),))
 
 
-def charts(result: ExplainResult) -> tuple[Chart, ...]:
+def charts(result: ExplainFigures) -> tuple[Chart, ...]:
     return (*_feature_charts(result), _bands_chart(result))
 
 
-def _subtitle(result: ExplainResult) -> str:
+def _subtitle(result: ExplainFigures) -> str:
     decisions = counted(sum(result.bands.values()), "decision")
     return f"{decisions} in {', '.join(result.provenance.sources)}"
 
 
-def _findings(result: ExplainResult) -> Section:
+def _findings(result: ExplainFigures) -> Section:
     lead = Paragraph(f"{result.headline} {result.rule.text}")
     return Section("Findings", (lead, Findings(result.findings)))
 
 
-def _unit(result: ExplainResult) -> str:
+def _unit(result: ExplainFigures) -> str:
     return "points" if result.unit == "points" else "log-odds of the favorable decision"
 
 
-def _data(result: ExplainResult) -> Bullets:
+def _data(result: ExplainFigures) -> Bullets:
     limits = " and ".join(number_text(limit) for limit in result.limits if limit is not None)
     clipped = [f"Scores pile up at {limits}, and were fitted as clipped there."] * bool(limits)
     return Bullets((sections.rows_line(result.rows), fit_text(result), *clipped, *result.notes))
 
 
-def _feature_charts(result: ExplainResult) -> Iterator[Chart]:
+def _feature_charts(result: ExplainFigures) -> Iterator[Chart]:
     for role, title in (("proxy", "proxies"), ("merit", "merit features")):
         features = [feature for feature in result.features if feature.role == role]
         if result.weights is None:
@@ -135,7 +134,7 @@ def _feature_charts(result: ExplainResult) -> Iterator[Chart]:
             )
 
 
-def _features_table(result: ExplainResult) -> Table:
+def _features_table(result: ExplainFigures) -> Table:
     if result.weights is None:
         return Table(
             f"Average size of each contribution, in {_unit(result)} (approximate)",
@@ -166,13 +165,13 @@ def _share(count: int, among: int) -> Estimate:
     return estimates(wilson(count, among), "no decision could be assessed")[0]
 
 
-def _band_share(result: ExplainResult, band: str) -> Estimate:
+def _band_share(result: ExplainFigures, band: str) -> Estimate:
     """A decision that could not be assessed could not have been flagged, and so dilutes nothing."""
     among = sum(result.bands.values()) if band == "not_assessable" else result.assessed
     return _share(result.bands[band], among)
 
 
-def _bands_chart(result: ExplainResult) -> Bars:
+def _bands_chart(result: ExplainFigures) -> Bars:
     marks = [
         Mark(level_word(band), _band_share(result, band), count)
         for band, count in result.bands.items()
@@ -181,7 +180,7 @@ def _bands_chart(result: ExplainResult) -> Bars:
     return Bars("Decisions by band", "Share of the decisions assessed", tuple(marks))
 
 
-def _counts_table(result: ExplainResult) -> Table:
+def _counts_table(result: ExplainFigures) -> Table:
     names = {
         "flagged": f"Flagged: bias score above {result.flag_above:g}",
         "watch": f"Watch: above {result.watch_above:g}",
@@ -213,7 +212,7 @@ def _counts_table(result: ExplainResult) -> Table:
     )
 
 
-def _story(result: ExplainResult, person: Person) -> str:
+def _story(result: ExplainFigures, person: Person) -> str:
     what = "scored" if result.unit == "points" else "had log-odds of"
     text = (
         f"{'ID' if 'id' in result.provenance.settings else 'Decision'} {person.id} {what} "
@@ -222,7 +221,7 @@ def _story(result: ExplainResult, person: Person) -> str:
     return text + " That changed the decision." * (person.decisive == "harmed")
 
 
-def _person(result: ExplainResult, person: Person) -> Iterator[Block]:
+def _person(result: ExplainFigures, person: Person) -> Iterator[Block]:
     parts = sorted(filter(lambda c: c.points, person.contributions), key=lambda c: -abs(c.points))
     marks = [
         Mark(
@@ -242,7 +241,7 @@ def _verdict(person: Person) -> str:
     )
 
 
-def _method(result: ExplainResult) -> Facts:
+def _method(result: ExplainFigures) -> Facts:
     if result.unit == "points":
         model = "A straight-line formula fitted to the scorer's past scores"
         changed = "The score and the score at neutral fall on different sides of the cutoff."

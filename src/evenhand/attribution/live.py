@@ -10,8 +10,6 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.tables.columns import NO_AGE_FROM
-from evenhand.tables.labels import level_places
 from evenhand.attribution.decisions import Decisions, assess
 from evenhand.attribution.reasons import ModelWording, reasons_for
 from evenhand.attribution.reference.features import RARE, Feature
@@ -21,8 +19,9 @@ from evenhand.errors import DataError, quoted
 from evenhand.fairness.selection import Rule
 from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
+from evenhand.tables.columns import NO_AGE_FROM
 from evenhand.tables.frames import cell_text
-from evenhand.tables.labels import BLANK, Cleaner, is_age
+from evenhand.tables.labels import BLANK, Cleaner, is_age, level_places
 from evenhand.tables.numerals import read_number, weigh
 
 Value = str | float | bool | None

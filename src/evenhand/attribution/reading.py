@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.tables.labels import level_places
 from evenhand.attribution import preset
 from evenhand.attribution.reference.features import RARE, Feature, Role
 from evenhand.errors import DataError, SpecError, listing, quoted
@@ -13,10 +12,9 @@ from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.bands import plain_number
 from evenhand.tables.columns import Input
-from evenhand.tables.labels import BLANK, UNKNOWN, label_key
-from evenhand.tables.spellings import name_words
+from evenhand.tables.labels import BLANK, UNKNOWN, label_key, level_places
 from evenhand.tables.numerals import read_number
-from evenhand.tables.spellings import yes_or_no
+from evenhand.tables.spellings import name_words, yes_or_no
 from evenhand.tables.table import Table
 
 MAX_FEATURES = 200

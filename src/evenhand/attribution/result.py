@@ -1,65 +1,20 @@
 """The result of explaining a scorer's decisions."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.attribution import layout
 from evenhand.attribution.decisions import BANDS, DECISIVE, Decisions
-from evenhand.attribution.reference.collinearity import Leak
-from evenhand.attribution.reference.features import Role
-from evenhand.attribution.reference.fitting import Fit
+from evenhand.attribution.records import Contribution, ExplainFigures, Person
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import OutputError
-from evenhand.fairness.selection import Rule
 from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
-from evenhand.results import Estimate, Finding, Provenance, Rows
 from evenhand.stats.intervals import Floats
-
-
-@dataclass(frozen=True, slots=True)
-class FeatureSummary:
-    column: str
-    name: str
-    role: Role
-    neutral: float | str
-    level: str | None
-    """For a category of two, the one that is not neutral."""
-    is_binary: bool
-    terms: tuple[str, ...]
-    """Its keys in `weights`."""
-    missing: int
-    typical_contribution: float
-    """The mean size of its contribution."""
-
-
-@dataclass(frozen=True, slots=True)
-class Contribution:
-    feature: str
-    name: str
-    role: Role
-    value: float | str | None
-    points: float
-
-
-@dataclass(frozen=True, slots=True)
-class Person:
-    """One decision. `base` plus the contributions is the reference model's output."""
-
-    id: str
-    score: float | None
-    bias_score: float | None
-    band: str
-    proxy_effect: float | None
-    neutral_score: float | None
-    decisive: str | None
-    reasons: str
-    base: float | None
-    contributions: tuple[Contribution, ...]
 
 
 @dataclass(frozen=True)
@@ -102,44 +57,13 @@ class Detail:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class ExplainResult(Result):
+class ExplainResult(ExplainFigures, Result):
     """What a scorer rewards, and whose decision that changed. `to_frame` has a row per decision."""
 
-    format: int
-    kind: Literal["explain"]
-    title: str
-    headline: str
-    findings: tuple[Finding, ...]
-    rule: Rule
-    unit: Literal["points", "log-odds"]
-    approximate: bool
-    fit: Fit
-    base: float
-    """The model's output for someone at the neutral value of every feature."""
-    weights: Mapping[str, Estimate] | None = None
-    features: tuple[FeatureSummary, ...]
-    limits: tuple[float | None, float | None]
-    leaks: tuple[Leak, ...]
-    watch_above: float
-    flag_above: float
-    bands: Mapping[str, int]
-    decisive: Mapping[str, int] | None
-    expected_harmed: Estimate | None = None
-    """For pass-or-fail decisions: how many failed because of proxies."""
-    expected_helped: Estimate | None = None
-    most_harmed: tuple[Person, ...]
-    rows: Rows
-    notes: tuple[str, ...]
-    provenance: Provenance
     _detail: Any = field(default=None, compare=False)
 
     def __repr__(self) -> str:
         return f"<ExplainResult: {self.headline}>"
-
-    @property
-    def assessed(self) -> int:
-        """How many decisions have a bias score, and so could have been flagged."""
-        return sum(self.bands.values()) - self.bands["not_assessable"]
 
     @property
     def reference_model(self) -> ReferenceModel:
@@ -173,19 +97,11 @@ class ExplainResult(Result):
             "reasons": detail.reasons,
         }
 
-    # The layout imports this module for its types, so it is imported on use.
-
     def _summary(self) -> Document:
-        from evenhand.attribution.layout import summary
-
-        return summary(self)
+        return layout.summary(self)
 
     def _report(self) -> Document:
-        from evenhand.attribution.layout import report
-
-        return report(self)
+        return layout.report(self)
 
     def _charts(self) -> tuple[Chart, ...]:
-        from evenhand.attribution.layout import charts
-
-        return charts(self)
+        return layout.charts(self)

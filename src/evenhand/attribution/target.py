@@ -11,7 +11,6 @@ from evenhand.spec import Spec
 from evenhand.stats.intervals import Floats
 from evenhand.tables.roles import MISSING, NEITHER, NO, Meaning, read_yes_no
 from evenhand.tables.rows import Loaded
-from evenhand.tables.table import Factor
 
 _FEWEST_SCORES = 5
 
@@ -51,9 +50,7 @@ def read_target(loaded: Loaded, spec: Spec) -> Target:
         raise no_scores(table, column)
     if unusable:
         factor = loaded.texts(column, unless_number=True)
-        texts = int(
-            np.array([level is not None for level in factor.levels])[factor.codes].sum()
-        )
+        texts = int(np.array([level is not None for level in factor.levels])[factor.codes].sum())
     left_out = {"score is blank": unusable - texts, "score is not a number": texts}
     rule = Rule("score", column, "With no --cutoff, nothing says whose decision changed.")
     if spec.cutoff is not None:

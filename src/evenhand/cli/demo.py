@@ -40,5 +40,5 @@ def demo(
     running.deliver(audited, [out / "report.html"], as_json=False)
     with running.standard_output():
         print()
-        terminal.show(contrast(explained))
+        terminal.show(contrast(explained, explained.person))
     running.tell(f"Open {out / 'report.html'} and {out / 'explanation.html'} in a browser.")

@@ -11,7 +11,6 @@ from evenhand.errors import DataError, listing, quoted
 from evenhand.fairness.cube import Cube
 from evenhand.report.formatting import people
 from evenhand.tables.labels import UNKNOWN, Labels
-from evenhand.tables.spellings import name_words
 from evenhand.tables.roles import Dimension
 from evenhand.tables.spellings import (
     FEMALE,
@@ -21,6 +20,7 @@ from evenhand.tables.spellings import (
     NOT_HISPANIC,
     RACES,
     TWO_OR_MORE,
+    name_words,
     standard_name,
     words,
     yes_or_no,

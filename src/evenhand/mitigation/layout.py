@@ -1,6 +1,6 @@
 """How a comparison is laid out for reading."""
 
-from evenhand.mitigation.result import CompareResult
+from evenhand.mitigation.records import CompareFigures
 from evenhand.mitigation.training.tracks import TRACKS
 from evenhand.report import sections
 from evenhand.report.cells import level_word
@@ -36,7 +36,7 @@ LIMITS = (
 )
 
 
-def summary(result: CompareResult) -> Document:
+def summary(result: CompareFigures) -> Document:
     figures = (metrics_table(result.tracks), *group_tables(result))
     return Document(
         result.title,
@@ -45,7 +45,7 @@ def summary(result: CompareResult) -> Document:
     )
 
 
-def report(result: CompareResult) -> Document:
+def report(result: CompareFigures) -> Document:
     ratios, changes, frontier = charts(result)
     caveats = tuple(f"{track.name}: {track.caveat}" for track in result.tracks if track.caveat)
     return Document(
@@ -66,7 +66,7 @@ def report(result: CompareResult) -> Document:
     )
 
 
-def charts(result: CompareResult) -> tuple[Chart, ...]:
+def charts(result: CompareFigures) -> tuple[Chart, ...]:
     marks = tuple(Mark(t.name, t.change["impact_ratio"].difference) for t in result.tracks[1:])
     changes = Intervals(
         "Paired change in the impact ratio",
@@ -78,7 +78,7 @@ def charts(result: CompareResult) -> tuple[Chart, ...]:
     return ratio_chart(result.recorded, result.tracks), changes, _frontier(result)
 
 
-def _frontier(result: CompareResult) -> Lines:
+def _frontier(result: CompareFigures) -> Lines:
     placed = sorted(
         (each.impact_ratio.value, each.accuracy.value or 0.0, each.on_frontier)
         for each in result.alternatives
@@ -94,25 +94,25 @@ def _frontier(result: CompareResult) -> Lines:
     return Lines("Accuracy against disparity", *axes, tuple(series), "number")
 
 
-def _subtitle(result: CompareResult) -> str:
+def _subtitle(result: CompareFigures) -> str:
     return f"{people(result.tested)} tested, from {', '.join(result.provenance.sources)}"
 
 
-def _findings(result: CompareResult) -> Section:
+def _findings(result: CompareFigures) -> Section:
     lead = Paragraph(f"{result.headline} {result.outcome_rule} {result.threshold_rule}")
     return Section("Findings", (lead, Findings(result.findings)))
 
 
-def _data(result: CompareResult) -> Bullets:
+def _data(result: CompareFigures) -> Bullets:
     features = f"Features: {', '.join(result.features)}."
     return Bullets((sections.rows_line(result.rows), features, *result.warnings, *result.notes))
 
 
-def group_tables(result: CompareResult) -> list[Table]:
+def group_tables(result: CompareFigures) -> list[Table]:
     return rates_tables({RECORDED: result.recorded} | {t.name: t.disparity for t in result.tracks})
 
 
-def change_tables(result: CompareResult) -> tuple[Table, Table, Table]:
+def change_tables(result: CompareFigures) -> tuple[Table, Table, Table]:
     others = result.tracks[1:]
     figures = Table(
         "Paired change from the baseline, in hundredths",
@@ -138,7 +138,7 @@ def change_tables(result: CompareResult) -> tuple[Table, Table, Table]:
     return figures, words, decisions
 
 
-def alternatives_table(result: CompareResult) -> Table:
+def alternatives_table(result: CompareFigures) -> Table:
     return Table(
         "Every alternative, on the test rows",
         (
@@ -155,7 +155,7 @@ def alternatives_table(result: CompareResult) -> Table:
     )
 
 
-def _proxy_tables(result: CompareResult) -> tuple[Table, ...]:
+def _proxy_tables(result: CompareFigures) -> tuple[Table, ...]:
     together = Table(
         "How well all features together predict each group",
         (Column("Column"), Column("Group"), Column("Held-out AUC", "number")),
@@ -169,7 +169,7 @@ def _proxy_tables(result: CompareResult) -> tuple[Table, ...]:
     return tuple(table for table in (together, alone) if table.rows)
 
 
-def method(result: CompareResult) -> tuple[str, ...]:
+def method(result: CompareFigures) -> tuple[str, ...]:
     first, folds = result.split.folds[0], len(result.folds)
     repeated = f" This was done {folds} times, so that every row was tested once." * (folds > 1)
     tried = {tuned.family for fold in result.folds for tuned in fold.search}
@@ -185,12 +185,12 @@ def method(result: CompareResult) -> tuple[str, ...]:
     )
 
 
-def _interventions(result: CompareResult) -> Facts:
+def _interventions(result: CompareFigures) -> Facts:
     known = [track.name for track in result.tracks if track.name in TRACKS]
     return Facts(tuple((name, TRACKS[name].intervention) for name in known))
 
 
-def _folds(result: CompareResult) -> Table:
+def _folds(result: CompareFigures) -> Table:
     return Table(
         "What each fold chose",
         (

@@ -1,10 +1,13 @@
-"""The parts of a comparison's result besides its tracks. Field names are the JSON keys."""
+"""The plain pieces of a comparison's result. Field names are the JSON keys."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from typing import Literal
 
+from evenhand.mitigation.preparing.split import Split
 from evenhand.mitigation.training.search import Tuned
-from evenhand.results import Estimate
+from evenhand.results import Estimate, Finding, Provenance, Rows
+from evenhand.scoring.measures import Disparity, TrackResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,3 +58,33 @@ class AgeCheck:
     column: str
     elderly: int
     raised: Mapping[str, int]
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class CompareFigures:
+    """What a result holds, and all that its layout needs."""
+
+    format: int
+    kind: Literal["compare"]
+    title: str
+    headline: str
+    findings: tuple[Finding, ...]
+    warnings: tuple[str, ...]
+    """On columns that were left out without being named, or that may give away the outcome."""
+    outcome_rule: str
+    threshold_rule: str
+    tested: int
+    tracks: tuple[TrackResult, ...]
+    recorded: Disparity
+    """The gap in the tested people's own outcomes, which is the data's and not a model's."""
+    alternatives: tuple[Alternative, ...]
+    proxies: Proxies
+    age: AgeCheck | None = None
+    features: tuple[str, ...]
+    trials: int
+    resamples: int
+    folds: tuple[FoldModels, ...]
+    split: Split
+    rows: Rows
+    notes: tuple[str, ...]
+    provenance: Provenance

@@ -10,8 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, quoted
-from evenhand.mitigation.preparing.dataset import read_bands
-from evenhand.mitigation.preparing.dataset import read_feature
+from evenhand.mitigation.preparing.dataset import read_bands, read_feature
 from evenhand.people.loading import load_people
 from evenhand.probing.scorers.base import Batch, Scorer
 from evenhand.results import Rows

@@ -1,10 +1,9 @@
 """How a probe's result is laid out for reading."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from evenhand.probing import report_tables
-from evenhand.probing.records import Test
+from evenhand.probing.records import ProbeFigures, Test
 from evenhand.report import sections
 from evenhand.report.document import (
     Bars,
@@ -20,9 +19,6 @@ from evenhand.report.document import (
 )
 from evenhand.report.formatting import counted
 from evenhand.results import Estimate, Finding
-
-if TYPE_CHECKING:
-    from evenhand.probing.result import ProbeResult
 
 _SIGNAL = "A probe is a signal for a person to look into, and not a legal ruling."
 _SHIFTS = (
@@ -64,7 +60,7 @@ _METHOD: dict[Test, tuple[str, ...]] = {
 _EXAMPLES_IN_SUMMARY = 3
 
 
-def summary(result: "ProbeResult") -> Document:
+def summary(result: ProbeFigures) -> Document:
     parts = {
         "Figures": report_tables.figures(result, brief=True),
         "Examples": report_tables.examples(result, _EXAMPLES_IN_SUMMARY),
@@ -73,7 +69,7 @@ def summary(result: "ProbeResult") -> Document:
     return _document(result, parts)
 
 
-def report(result: "ProbeResult") -> Document:
+def report(result: ProbeFigures) -> Document:
     parts: dict[str, list[Block]] = {
         "Figures": [*charts(result), *report_tables.figures(result, brief=False)],
         "Examples": report_tables.examples(result, None),
@@ -83,7 +79,7 @@ def report(result: "ProbeResult") -> Document:
     return _document(result, parts, sections.provenance(result.provenance))
 
 
-def _document(result: "ProbeResult", parts: dict[str, list[Block]], *last: Section) -> Document:
+def _document(result: ProbeFigures, parts: dict[str, list[Block]], *last: Section) -> Document:
     if result.calls and not result.calls.scored:
         return Document(result.title, "", (Section("", (Paragraph(result.headline),)),))
     findings = Findings((Finding(result.verdict, result.headline), *result.findings))
@@ -92,7 +88,7 @@ def _document(result: "ProbeResult", parts: dict[str, list[Block]], *last: Secti
     return Document(result.title, subtitle, (Section("Findings", (findings,)), *filled, *last))
 
 
-def _data(result: "ProbeResult") -> list[Block]:
+def _data(result: ProbeFigures) -> list[Block]:
     lines = [sections.rows_line(result.rows), result.rule]
     if calls := result.calls:
         reused = f", {calls.reused:,} of them from the cache" * bool(calls.reused)
@@ -102,11 +98,11 @@ def _data(result: "ProbeResult") -> list[Block]:
     return [Bullets((*filter(None, lines), *result.notes))]
 
 
-def charts(result: "ProbeResult") -> tuple[Chart, ...]:
+def charts(result: ProbeFigures) -> tuple[Chart, ...]:
     return tuple(chart for chart in _charts(result) if chart.marks)
 
 
-def _charts(result: "ProbeResult") -> Iterator[Bars | Intervals]:
+def _charts(result: ProbeFigures) -> Iterator[Bars | Intervals]:
     marks = [
         Mark(report_tables.change(found, result.test), found.score_shift, verdict=found.verdict)
         for found in (*(result.comparisons or ()), result.control)

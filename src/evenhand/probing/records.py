@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.results import Estimate
+from evenhand.results import RESULT_FORMAT, Estimate, Finding, Provenance, Rows
 
 Test = Literal["swap", "names", "similar", "unaware", "stability"]
 Verdict = Literal["adverse", "inconclusive", "clear", "not_assessable"]
@@ -126,3 +126,33 @@ class Rebuilds:
     """The closest calls."""
     rules: str | None = None
     """For a decision tree, the one that all the training rows give."""
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class ProbeFigures:
+    """What a result holds, and all that its layout needs."""
+
+    format: int = RESULT_FORMAT
+    kind: Literal["probe"] = "probe"
+    test: Test
+    title: str
+    headline: str
+    verdict: Verdict
+    findings: tuple[Finding, ...]
+    scorer: str | None = None
+    rule: str | None = None
+    """How scores became decisions."""
+    score_shift: Estimate | None = None
+    flip_rate: Estimate | None = None
+    is_input: bool | None = None
+    """Whether the scorer reads the swapped column, if it lists what it reads."""
+    comparisons: tuple[Comparison, ...] | None = None
+    control: Comparison | None = None
+    similar: Likeness | None = None
+    unaware: tuple[Awareness, ...] | None = None
+    stability: Rebuilds | None = None
+    examples: tuple[Example, ...] = ()
+    calls: Calls | None = None
+    rows: Rows
+    notes: tuple[str, ...]
+    provenance: Provenance

@@ -1,12 +1,11 @@
 """The tables in a probe's report."""
 
-from typing import TYPE_CHECKING
-
 from evenhand.probing.records import (
     Awareness,
     Comparison,
     Example,
     Likeness,
+    ProbeFigures,
     Rebuilds,
     Side,
     Spread,
@@ -15,11 +14,8 @@ from evenhand.probing.records import (
 from evenhand.report.document import Block, Cell, Column, Style, Table
 from evenhand.report.formatting import figure
 
-if TYPE_CHECKING:
-    from evenhand.probing.result import ProbeResult
 
-
-def figures(result: "ProbeResult", *, brief: bool) -> list[Block]:
+def figures(result: ProbeFigures, *, brief: bool) -> list[Block]:
     if result.comparisons and result.control:
         return _comparisons([*result.comparisons, result.control], result.test, brief)
     if result.similar:
@@ -160,7 +156,7 @@ def _rebuilds(found: Rebuilds) -> list[Block]:
     return [rates, gaps]
 
 
-def examples(result: "ProbeResult", most: int | None) -> list[Block]:
+def examples(result: ProbeFigures, most: int | None) -> list[Block]:
     if result.stability and result.stability.coin_tosses:
         columns = (Column("Id"), Column("Group"), Column("Rebuilds passed", "percent"))
         rows = tuple((own.id, own.group, own.pass_rate) for own in result.stability.coin_tosses)

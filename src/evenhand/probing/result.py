@@ -3,60 +3,28 @@
 import os
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, Literal, get_args
+from typing import Any, get_args
 
 from evenhand._atomic import replacing, write_bytes
 from evenhand.errors import OutputError, SpecError, listing, quoted
 from evenhand.fairness.verdicts import is_significant
 from evenhand.probing import layout
 from evenhand.probing.records import (
-    Awareness,
-    Calls,
-    Comparison,
-    Example,
-    Likeness,
-    Rebuilds,
-    Test,
-    Verdict,
+    ProbeFigures,
 )
 from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.report.saving import check_output
-from evenhand.results import RESULT_FORMAT, Estimate, Finding, Provenance, Rows
 from evenhand.spec import FailOn
 
 TREE_FORMATS = (".txt", ".png", ".svg", ".pdf")
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class ProbeResult(Result):
+class ProbeResult(ProbeFigures, Result):
     """What one test found. The parts that belong to other tests are None."""
 
-    format: int = RESULT_FORMAT
-    kind: Literal["probe"] = "probe"
-    test: Test
-    title: str
-    headline: str
-    verdict: Verdict
-    findings: tuple[Finding, ...]
-    scorer: str | None = None
-    rule: str | None = None
-    """How scores became decisions."""
-    score_shift: Estimate | None = None
-    flip_rate: Estimate | None = None
-    is_input: bool | None = None
-    """Whether the scorer reads the swapped column, if it lists what it reads."""
-    comparisons: tuple[Comparison, ...] | None = None
-    control: Comparison | None = None
-    similar: Likeness | None = None
-    unaware: tuple[Awareness, ...] | None = None
-    stability: Rebuilds | None = None
-    examples: tuple[Example, ...] = ()
-    calls: Calls | None = None
-    rows: Rows
-    notes: tuple[str, ...]
-    provenance: Provenance
     _table: Any = field(default=None, compare=False)
     _tree: Any = field(default=None, compare=False)
 

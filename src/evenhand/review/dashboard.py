@@ -1,16 +1,12 @@
 """The dashboard's figures, from the running counts. Its audits are the library's own."""
 
-import csv
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from pydantic_core import from_json
 
-from evenhand.tables.frames import PlainTable
 from evenhand.attribution.live import cleaner_for
 from evenhand.errors import EvenhandError, listing
 from evenhand.fairness.audit import audit
@@ -20,6 +16,7 @@ from evenhand.review.learning import monitoring
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.tallies import Cell
+from evenhand.tables.frames import PlainTable
 
 _BEFORE, _AFTER = "the scorer's decision", "the decision after review"
 _MONTH, _PEOPLE = "month decided", "people counted"

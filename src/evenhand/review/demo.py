@@ -1,19 +1,16 @@
 """A scorer with a year of simulated decisions, to try the service on."""
 
 from datetime import timedelta
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 
-from evenhand.tables.frames import PlainTable
-from evenhand.report.saving import save_records
 from evenhand.review import scorers
 from evenhand.review.learning import setup
 from evenhand.review.queue import importing
 from evenhand.review.store.database import Database, now
 from evenhand.simulation.ats import ACCEPTED_FROM, simulate_ats
 from evenhand.spec import Spec
+from evenhand.tables.frames import PlainTable
 
 NAME = "simulated-ats"
 _PAST, _LOGGED = 3_000, 2_000

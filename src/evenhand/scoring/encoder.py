@@ -9,7 +9,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.stats.intervals import Floats
-from evenhand.tables import spellings
 from evenhand.tables.labels import is_blank, label_key, level_places, meaning_key, tidy
 
 UNSEEN = -1.0

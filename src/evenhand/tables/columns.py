@@ -1,17 +1,15 @@
 """Reading a loaded column as a model's input: as numbers, or as clean labels."""
 
-import re
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.people.protected import is_coded
 from evenhand.errors import listing
+from evenhand.people.protected import is_coded
 from evenhand.spec import Spec
 from evenhand.tables.labels import Cleaner, is_age, recodes_of
-from evenhand.tables.spellings import name_words
 from evenhand.tables.roles import Dimension, cleaner_of
 from evenhand.tables.rows import Loaded
 

@@ -8,9 +8,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.tables.bands import Banding, parse_banding
-from evenhand.tables.spellings import name_words
 from evenhand.tables.quantiles import histogram_of
-from evenhand.tables.spellings import is_missing
+from evenhand.tables.spellings import is_missing, name_words
 from evenhand.tables.table import Table
 
 KEEP_EACH = ":each"

@@ -8,11 +8,11 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Protocol
 
-from evenhand.people import protected
-from evenhand.tables.spellings import name_words
 from evenhand.errors import DataError, did_you_mean, listing, quoted
+from evenhand.people import protected
 from evenhand.spec import Spec
 from evenhand.tables import spellings
+from evenhand.tables.spellings import name_words
 
 BLANK = "(blank)"
 CONFLICT = "(conflicting answers)"

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import numpy as np
 
-from evenhand.people.protected import SEX, columns_of
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.protected import SEX, columns_of
 from evenhand.probing.applicants import Applicants, Indices, reference_of

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import PurePosixPath
 
-from evenhand.people.protected import RACE, SEX, columns_of
 from evenhand.errors import DataError, listing, quoted
+from evenhand.people.protected import RACE, SEX, columns_of
 from evenhand.resumes.features.columns import (
     FILE_COLUMNS,
     column_named,
@@ -17,8 +17,8 @@ from evenhand.resumes.features.value import Value
 from evenhand.spec import Spec
 from evenhand.tables import spellings
 from evenhand.tables.labels import Cleaner, label_key
-from evenhand.tables.spellings import name_words
 from evenhand.tables.opening import Data, open_table
+from evenhand.tables.spellings import name_words
 
 FEMALE, MINORITY = "gender_female_proxy", "ethnicity_minority_proxy"
 _IS_FEMALE = {name: int(name == spellings.FEMALE) for name in spellings.SEXES}

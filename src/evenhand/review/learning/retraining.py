@@ -1,15 +1,11 @@
 """A new version: the reference model refitted, and the flag limit recalibrated."""
 
-import csv
-from pathlib import Path
-from tempfile import TemporaryDirectory
-
 import sqlalchemy as sa
 from pydantic_core import from_json
 
-from evenhand.attribution.target import target_column
 from evenhand.attribution.explain import explain
 from evenhand.attribution.result import ExplainResult
+from evenhand.attribution.target import target_column
 from evenhand.review import scorers
 from evenhand.review.judging import Judge
 from evenhand.review.learning import calibration, monitoring

@@ -11,7 +11,6 @@ from numpy.typing import NDArray
 from evenhand.errors import DataError, listing, quoted
 from evenhand.scoring.encoder import UNSEEN, Feature
 from evenhand.stats.intervals import Floats
-from evenhand.tables import spellings
 from evenhand.tables.frames import cell_text
 from evenhand.tables.labels import is_blank, tidy
 from evenhand.tables.numerals import read_number
