@@ -166,7 +166,7 @@ def _credentials_elsewhere(sections: list[Section]) -> list[str]:
     return [
         part
         for section in sections
-        if section.kind in ("education", "skills", "other", "top")
+        if section.kind in ("education", "skills", "other", "top", "personal")
         or "certif" in section.heading.text.lower()
         for line in section.lines
         if not (_NOTHING.match(line.text) or _NOT_HELD.search(line.text))

@@ -112,7 +112,7 @@ def jobs_in(sections: list[Section], as_of: date) -> list[Dated]:
     dated = [
         each
         for section in sections
-        if section.kind in ("work", "top", "other", "skills", "summary")
+        if section.kind in ("work", "top", "personal", "other", "skills", "summary")
         for each in _dated(section, as_of)
         if each.in_prose or not _NOT_WORK.search(each.entry)
     ]

@@ -1,12 +1,10 @@
 """The skills that a job asks for, from its description or from a plain list."""
 
-import os
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from pathlib import Path
 
 from evenhand.errors import DataError
 from evenhand.resumes.features.job import wording
@@ -19,6 +17,7 @@ from evenhand.resumes.features.job.skills import (
 )
 from evenhand.resumes.features.parsing.education import JOB_TITLE
 from evenhand.resumes.features.parsing.lines import Line, clean_lines
+from evenhand.resumes.paths import FilePath, expanded
 from evenhand.resumes.reading import MAX_CHARACTERS, UnreadableResume, read_resume, resume_text
 
 MOST_SKILLS = 1000
@@ -61,8 +60,8 @@ class Job:
         return cls.from_skills(items) if items else cls._of(_described(lines))
 
     @classmethod
-    def load(cls, path: str | os.PathLike[str]) -> "Job":
-        path = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
+    def load(cls, path: FilePath) -> "Job":
+        path = expanded(path)
         try:
             if path.suffix.lower() in (".csv", ".tsv", "") and path.is_file():
                 with path.open("rb") as file:

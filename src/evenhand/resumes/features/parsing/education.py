@@ -24,6 +24,7 @@ JOB_TITLE = any_of(
     r"|lecturer|librarian|manager|nurse|officer|professor|programmer|representative|researcher"
     r"|scientist|specialist|supervisor|teacher|technician|tutor|worked"
 )
+_MIXED_SECTIONS = ("top", "personal", "summary", "other")
 
 
 def is_about_study(text: str) -> bool:
@@ -42,7 +43,7 @@ def study_lines(sections: list[Section]) -> list[str]:
     for section in sections:
         follows_study = False
         for line in section.lines:
-            if section.kind in ("top", "other", "summary") and is_about_study(line.text):
+            if section.kind in _MIXED_SECTIONS and is_about_study(line.text):
                 found.append(line.text)
                 follows_study = True
                 continue

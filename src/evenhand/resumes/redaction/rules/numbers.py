@@ -3,8 +3,9 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from evenhand.resumes.headings import heading_kind
 from evenhand.resumes.redaction.text.cuts import GAP, MARK, Cut
-from evenhand.resumes.redaction.text.lines import Line, heading
+from evenhand.resumes.redaction.text.lines import Line
 from evenhand.resumes.redaction.vocabulary import MONTH, TOOLS
 
 _DIGITS = re.compile(r"\d\d*(?:[.,:/-]\d+)*")  # Far quicker to search for than \d+.
@@ -83,7 +84,7 @@ def _is_in_a_name(digits: re.Match[str], line: Line) -> bool:
 
 def _is_labeled_skills(text: str) -> bool:
     label, colon, _ = text[:40].partition(":")
-    return bool(colon) and heading(label) == "skills"
+    return bool(colon) and heading_kind(label) == "skills"
 
 
 def _is_version(word: str, number: str) -> bool:

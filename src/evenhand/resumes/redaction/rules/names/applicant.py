@@ -78,7 +78,7 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     handles = "".join(words_of(_NOT_IN_A_HANDLE.sub("", folded(" ".join(contacts[:8])))))[:400]
     labeled = list(labeled_names(lines))
     weighed = [(_LABELED if own else 1 + _shape(name), name) for name, _, own in labeled if name]
-    header = [line for line in lines if line.section == "header"]
+    header = [line for line in lines if line.section == "top"]
     standing = list(_standing_alone(header, handles))
     if not _best(standing, handles, _CERTAIN):
         standing = [*_standing_alone(lines, handles), *_introduced(lines)]
@@ -135,12 +135,12 @@ def _shape(name: Name) -> float:
 
 
 def _standing_alone(lines: Sequence[Line], handles: str) -> Iterator[Weighed]:
-    header_has_details = any(GAP in line.text for line in lines if line.section == "header")
+    header_has_details = any(GAP in line.text for line in lines if line.section == "top")
     has_rival, taken_to = False, 0
     for at, line in enumerate(lines):
         if line.is_heading or line.start < taken_to:
             continue
-        if line.section == "header":
+        if line.section == "top":
             weight = _IN_THE_HEADER + _BESIDE_CONTACT_DETAILS * header_has_details
         else:
             weight = _place_in_body(lines, at)
@@ -154,7 +154,7 @@ def _standing_alone(lines: Sequence[Line], handles: str) -> Iterator[Weighed]:
             taken_to = name.end
             shape, is_place = _shape(name), looks_like_a_place(name.written)
             # Below the header, the line after the contact details is more often a town.
-            shape -= 2.0 * (is_place and line.section != "header" and len(name.words) > 1)
+            shape -= 2.0 * (is_place and line.section != "top" and len(name.words) > 1)
             yield weight + shape - _AFTER_ANOTHER_NAME * (has_rival and line.is_personal), name
             is_doubtful = shape < -0.5 or name.runs_on or is_place
             has_rival |= line.is_personal and not is_doubtful
@@ -191,7 +191,7 @@ def _names_on(line: Line, handles: str) -> Iterator[Name]:
         if len(text) > _LONGEST_SEGMENT:
             continue
         name = name_in(text, start)
-        if not name and line.section == "header":
+        if not name and line.section == "top":
             words = words_of(text)
             spelled = len(words) > 1 and all(word in handles for word in words)
             name = vouched_name(text, start) if spelled else _after_a_job_title(text, start)

@@ -7,9 +7,10 @@ name unless its surroundings show another meaning.
 import re
 from typing import NamedTuple
 
+from evenhand.resumes.headings import Kind
 from evenhand.resumes.redaction.rules.contact.addresses import STATE
 from evenhand.resumes.redaction.text.cuts import GAP, MARK
-from evenhand.resumes.redaction.text.lines import Section
+from evenhand.resumes.redaction.text.lines import HISTORY
 from evenhand.resumes.redaction.vocabulary import (
     DASHES,
     EMPLOYERS,
@@ -79,7 +80,7 @@ class _Use(NamedTuple):
     word: str
     before: str
     after: str
-    section: Section
+    section: Kind
 
     @property
     def neighbors(self) -> list[str]:
@@ -91,7 +92,7 @@ class _Use(NamedTuple):
         return bool(_LISTED_BEFORE.search(self.before) and _LISTED_AFTER.match(self.after))
 
 
-def has_another_meaning(text: str, start: int, end: int, section: Section) -> bool:
+def has_another_meaning(text: str, start: int, end: int, section: Kind) -> bool:
     before = "\n" * (start < _REACH) + text[max(0, start - _REACH) : start]
     use = _Use(folded(text[start:end]), before, text[end : end + _REACH], section)
     if _is_date(use) or _is_institution(use):
@@ -170,7 +171,7 @@ def _is_everyday(use: _Use) -> bool:
     """An ordinary word that has a capital for another reason."""
     if not is_ordinary(use.word):
         return False
-    if use.word in TRADES and _OPENS_A_SENTENCE.search(use.before) and use.section == "other":
+    if use.word in TRADES and _OPENS_A_SENTENCE.search(use.before) and use.section in HISTORY:
         return True
     if _OPENS_A_SENTENCE.search(use.before):
         return bool(re.match(r"[ -][A-Za-z]|:", use.after)) and not use.after.startswith(" at ")

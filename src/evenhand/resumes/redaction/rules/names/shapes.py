@@ -4,9 +4,10 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from evenhand.resumes.headings import heading_kind
 from evenhand.resumes.redaction.rules.contact.addresses import STATE
 from evenhand.resumes.redaction.text.cuts import GAP
-from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, heading
+from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE
 from evenhand.resumes.redaction.vocabulary import (
     FUNCTION_WORDS,
     LETTER,
@@ -100,7 +101,7 @@ def vouched_name(text: str, start: int) -> Name | None:
     words = words_of(written)
     if not 0 < len(words) <= 3 or re.search(r"[\d,:]", written) or written.islower():
         return None
-    if sum(map(_is_foreign_to_names, words)) > 1 or heading(written):
+    if sum(map(_is_foreign_to_names, words)) > 1 or heading_kind(written):
         return None
     return Name(start, start + len(text), written)
 
@@ -190,7 +191,7 @@ def _is_plausible(written: str, rest: str) -> bool:
     if len(words) == 1 and rest.startswith(("/", ",")) and (rest[0] == "/" or not qualified):
         return False
     has_word = any(len(word) > 1 and not _AFTER_A_NAME.fullmatch(word) for word in words)
-    return has_word and heading(written) is None
+    return has_word and heading_kind(written) is None
 
 
 def spaced_name(line: str, start: int) -> Name | None:

@@ -89,7 +89,7 @@ def field_cuts(text: str, lines: Sequence[Line]) -> Iterator[Cut]:
 def _furniture(line: Line) -> Iterator[Cut]:
     """Titles and page numbers, which usually share a line with the name."""
     if _FURNITURE.fullmatch(line.text) or (
-        line.section == "header" and _FURNITURE.fullmatch(_closed_up(line.text))
+        line.section == "top" and _FURNITURE.fullmatch(_closed_up(line.text))
     ):
         yield Cut(line.start, line.end, "other", "title or page number")
     for start, text in line.segments():
