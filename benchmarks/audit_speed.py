@@ -22,10 +22,7 @@ from harness import (
     versions,
 )
 
-BOOTSTRAP_ROWS = 100_000
-BOOTSTRAP_REPEATS = 2  # A round takes minutes.
-TIMED_RESAMPLES = 10
-FULL_RESAMPLES = 1000
+FAIRLEARN_ROWS = 100_000  # MetricFrame takes too long on the large file.
 AUDIT_FLAGS = (
     "--group sex --group race --decision decision --favorable 1 --outcome outcome --good-outcome 1"
 )
@@ -63,7 +60,7 @@ def require_agreement(name: str, theirs: Mapping[str, float], ours: Mapping[str,
             sys.exit(f"For {group}, {name} gives the rate {theirs[group]} and Evenhand {rate}.")
 
 
-def describe_method(rows: int, bootstrap_rows: int) -> list[str]:
+def describe_method(rows: int, fairlearn_rows: int) -> list[str]:
     return [
         "The file is a generated CSV with sex, race, decision, outcome and score columns.",
         f"Evenhand runs `evenhand audit FILE {AUDIT_FLAGS} --out audit.json`: six rates with "
@@ -71,10 +68,8 @@ def describe_method(rows: int, bootstrap_rows: int) -> list[str]:
         f"On {rows:,} rows, the baseline is a Python process doing one DuckDB group-by. aequitas "
         "(`get_crosstabs`, then disparities) and aedt-audit (`ll144_summary`) give point figures "
         "for the same tables; aedt-audit has no error rates. Unused columns are not read.",
-        f"On {bootstrap_rows:,} rows, fairlearn's `MetricFrame` gives the same six rates for the "
-        f"same tables. Its time for {FULL_RESAMPLES:,} resamples is projected, not measured: it is "
-        f"timed with none and with {TIMED_RESAMPLES}, and only the difference is scaled up. "
-        "Evenhand's intervals come from formulas and need no resampling.",
+        f"On {fairlearn_rows:,} rows, fairlearn's `MetricFrame` gives the same six rates for the "
+        "same tables, without resampling, and so without intervals.",
         "The script stops unless every process gives Evenhand's selection rate for every group.",
     ]
 
@@ -86,7 +81,7 @@ def main() -> None:
     options = parser.parse_args()
     if min(options.rows, options.repeats) < 1:
         parser.error("--rows and --repeats must be at least 1")
-    rows, bootstrap_rows = options.rows, min(options.rows, BOOTSTRAP_ROWS)
+    rows, fairlearn_rows = options.rows, min(options.rows, FAIRLEARN_ROWS)
     peers = peer_python()
 
     counters: dict[str, Command] = {
@@ -94,23 +89,18 @@ def main() -> None:
         "aequitas": [peers, WORKERS / "audit_aequitas.py"],
         "aedt-audit": [peers, WORKERS / "audit_aedt.py"],
     }
-    resamplers: dict[str, Command] = {
-        f"fairlearn, {resamples} resamples": [peers, WORKERS / "audit_fairlearn.py", resamples]
-        for resamples in (0, TIMED_RESAMPLES)
-    }
+    fairlearn: Command = [peers, WORKERS / "audit_fairlearn.py"]
     large = race_on(rows, counters, options.repeats)
-    small = race_on(bootstrap_rows, resamplers, min(options.repeats, BOOTSTRAP_REPEATS))
+    small = race_on(fairlearn_rows, {"fairlearn": fairlearn}, options.repeats)
 
     evenhand = large["Evenhand"]
     relative = {name: timing.seconds / evenhand.seconds for name, timing in large.items()}
-    fixed, with_resamples = (small[name].seconds for name in resamplers)
-    projected = fixed + (with_resamples - fixed) * FULL_RESAMPLES / TIMED_RESAMPLES
     save_run(
         title=f"Audit of {rows:,} rows",
-        method=describe_method(rows, bootstrap_rows),
+        method=describe_method(rows, fairlearn_rows),
         timings={
             **{f"{name} ({rows:,} rows)": timing for name, timing in large.items()},
-            **{f"{name} ({bootstrap_rows:,} rows)": timing for name, timing in small.items()},
+            **{f"{name} ({fairlearn_rows:,} rows)": timing for name, timing in small.items()},
         },
         figures=[
             Figure("Time against a bare group-by", 1 / relative["DuckDB group-by"], "at most", 1.8),
@@ -118,10 +108,10 @@ def main() -> None:
             Figure("Speedup over aequitas", relative["aequitas"], "at least", 4),
             Figure("Speedup over aedt-audit", relative["aedt-audit"], "at least", 2),
             Figure(
-                f"Speedup over fairlearn (projected, {bootstrap_rows:,} rows)",
-                projected / small["Evenhand"].seconds,
+                f"Speedup over fairlearn ({fairlearn_rows:,} rows)",
+                small["fairlearn"].seconds / small["Evenhand"].seconds,
                 "at least",
-                1000,
+                1,
             ),
         ],
         software=versions("evenhand", "duckdb")

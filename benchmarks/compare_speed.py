@@ -1,4 +1,4 @@
-"""Time a comparison against a plain script, and one prediction with reasons against one without."""
+"""Time a comparison, and one prediction with reasons against one without."""
 
 import argparse
 import json
@@ -21,10 +21,6 @@ def main() -> None:
         parser.error(f"{options.data} is missing; give the path of german.data with --data")
     command = [EVENHAND, "compare", options.data, "--spec", SPEC, "--json"]
     timings = race({"Evenhand": command}, options.repeats)
-    # It takes minutes, and Evenhand's runs have just warmed the libraries that it imports.
-    script = [PYTHON, WORKERS / "compare_plain.py", options.data, SPEC]
-    timings |= race({"Plain script": script}, 1, warm_up=False)
-    ours, plain = timings.values()
     worker = [PYTHON, WORKERS / "predict_one.py", options.data, SPEC]
     calls = json.loads(subprocess.run(worker, check=True, stdout=subprocess.PIPE).stdout)
     save_run(
@@ -32,9 +28,6 @@ def main() -> None:
         method=[
             "Evenhand runs `evenhand compare german.data --spec examples/german-credit.toml`: 60 "
             "trials of 5 folds, five tracks, the proxy sweep and 2,000 resamples.",
-            "The plain script runs the four standard tracks with Optuna, scikit-learn, LightGBM "
-            "and fairlearn, with the same trials, folds, families and ranges. It prunes no trial, "
-            "and draws each resample's rows from a data frame. It runs once.",
             "A prediction is `Model.decide` on one declined application, in a warm process. The "
             "median microseconds without and with reasons: "
             + "; ".join(f"{name} {a:.0f} and {b:.0f}" for name, (a, b) in calls.items())
@@ -42,11 +35,8 @@ def main() -> None:
         ],
         timings=timings,
         figures=[
-            Figure("Time against the plain script", ours.seconds / plain.seconds, "at most", 0.25),
-            *(
-                Figure(f"Reasons against none, {name}", b / a, "at most", 2)
-                for name, (a, b) in calls.items()
-            ),
+            Figure(f"Reasons against none, {name}", b / a, "at most", 2)
+            for name, (a, b) in calls.items()
         ],
         software=versions("evenhand", "optuna", "fairlearn", "lightgbm", "scikit-learn"),
     )

@@ -22,15 +22,14 @@ def main() -> None:
         f"probe similar, {rows:,} rows": [EVENHAND, "probe", "similar", path, *SIMILAR.split()]
         for rows, path in files.items()
     }
-    swap, score = parts["probe"], parts["score"]
+    swap, score, read = parts["probe"], parts["score"], parts["read"]
     save_run(
         title=f"Probes of {many:,} applicants",
         method=[
             "In one process, `evenhand.probe` swaps sex in a CSV of 12 features, against a "
             f"scikit-learn pipeline of 100 boosted trees: {swap:.2f} s. The pipeline alone scores "
-            f"everyone as both sexes in {score:.2f} s. Evenhand's reader, which checks the layout "
-            f"and each number's form, takes {parts['read']:.2f} s, and pandas "
-            f"{parts['read with pandas']:.2f} s. The allowance is twice the scoring, plus reading.",
+            f"everyone as both sexes in {score:.2f} s, and pandas reads the file in {read:.2f} s. "
+            "The allowance is twice that scoring, plus that reading.",
             f"The search finds 5 neighbors for each of {few:,} and of {many:,} people. It is exact "
             f"on 4 columns ({parts[f'4 {many}']:.2f} s for the larger) and approximate on 10 "
             f"({parts[f'10 {many}']:.2f} s). Linear growth would be 10x, and quadratic 100x.",
@@ -38,7 +37,7 @@ def main() -> None:
         ],
         timings=race(commands, options.repeats),
         figures=[
-            Figure("Swap against its allowance", swap / (2 * score + parts["read"]), "at most", 1),
+            Figure("Swap against its allowance", swap / (2 * score + read), "at most", 1),
             *(
                 Figure(
                     f"Search on {columns} columns, with ten times the rows",

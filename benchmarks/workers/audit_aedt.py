@@ -9,7 +9,8 @@ from aedt_audit import ll144_summary
 
 
 def main(data: str, answer: str) -> None:
-    frame = pd.read_csv(data, usecols=["sex", "race", "decision"])
+    groups = {"sex": "category", "race": "category"}
+    frame = pd.read_csv(data, usecols=[*groups, "decision"], dtype=groups)
     summary = ll144_summary(frame, sex="sex", race="race", outcome="decision")
     rates = {
         "/".join(row[column] for column in ("sex", "race") if column in row): row["rate"]

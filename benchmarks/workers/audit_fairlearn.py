@@ -1,4 +1,4 @@
-"""Six rates for the three tables, by fairlearn. Arguments: RESAMPLES DATA ANSWER."""
+"""Six rates for the three tables, by fairlearn. Arguments: DATA ANSWER."""
 
 import json
 import sys
@@ -25,9 +25,8 @@ METRICS = {
 }
 
 
-def main(resamples: int, data: str, answer: str) -> None:
+def main(data: str, answer: str) -> None:
     frame = pd.read_csv(data, usecols=["sex", "race", "decision", "outcome"])
-    intervals = {"n_boot": resamples, "ci_quantiles": [0.025, 0.975], "random_state": 0}
     rates = {}
     for columns in (["sex"], ["race"], ["sex", "race"]):
         table = MetricFrame(
@@ -35,7 +34,6 @@ def main(resamples: int, data: str, answer: str) -> None:
             y_true=frame["outcome"],
             y_pred=frame["decision"],
             sensitive_features=frame[columns],
-            **(intervals if resamples else {}),
         )
         for row in table.by_group.reset_index().to_dict("records"):
             rates["/".join(row[column] for column in columns)] = row["selection_rate"]
@@ -43,4 +41,4 @@ def main(resamples: int, data: str, answer: str) -> None:
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]), *sys.argv[2:])
+    main(*sys.argv[1:])

@@ -17,8 +17,6 @@ from sklearn.preprocessing import OneHotEncoder
 
 import evenhand
 from evenhand.stats.neighbors import nearest
-from evenhand.tables.opening import open_table
-from evenhand.tables.rows import load_rows
 
 path, repeats = sys.argv[1], int(sys.argv[2])
 people = pd.read_csv(path)
@@ -29,21 +27,10 @@ model.fit(inputs[:20_000], people["repaid"][:20_000] == "yes")
 twins = inputs.assign(sex=np.where(inputs["sex"] == "Male", "Female", "Male"))
 variants = pd.concat([inputs, twins])
 
-
-def read():
-    with open_table(path) as table:
-        loaded = load_rows(table, list(inputs))
-        return [
-            loaded.numbers(name) if name.startswith("x") else loaded.strings(name)
-            for name in inputs
-        ]
-
-
 work = {
     "probe": lambda: evenhand.probe(path, scorer=model, group="sex", from_="Male", to="Female"),
     "score": lambda: model.predict_proba(variants),
-    "read": read,
-    "read with pandas": lambda: pd.read_csv(path),
+    "read": lambda: pd.read_csv(path),
 }
 for columns in (4, 10):
     for rows in (len(people) // 10, len(people)):
