@@ -48,8 +48,8 @@ _WHOLE: dict[Kind, str] = {
     "summary": "experience summary|summary of experience",
     "skills": "(technical |computer |key |core )?(tools|software|tech stack|highlights)"
     "|(technical |key )?skills (and (?!edu|exp|work|proj)[a-z]{4,12}|interests|hobbies)",
-    "personal": "personal( details?| info| information| data| background)?|(other |passport )?details"
-    "|get in touch",
+    "personal": "personal( details?| info| information| data| background)?"
+    "|(other |passport )?details|get in touch",
     "activities": "leadership",
     "other": "professional development|background|history",
 }
