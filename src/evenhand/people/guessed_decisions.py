@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from evenhand.people import clues
+from evenhand.people import clues, leaving
 from evenhand.people.guessing import MOST_LABELS, Column, groups
 from evenhand.tables import spellings
 from evenhand.tables.spellings import name_words
@@ -110,7 +110,7 @@ def is_refusal(value: str) -> bool:
     """Whether the value says that the employer or lender turned the person down."""
     words = name_words(value)
     is_unanswered = re.search(r"\b(identify|answer|disclose|state|say)\b", words)
-    return bool(_BAD.fullmatch(words)) and not (clues.has_left(value) or is_unanswered)
+    return bool(_BAD.fullmatch(words)) and not (leaving.has_left(value) or is_unanswered)
 
 
 def _is_few(column: Column) -> bool:
@@ -130,7 +130,7 @@ def _read(column: Column) -> Decision:
     lost = [v for v in values if clues.is_job_loss(v) and not _is_kept(v) and not _quit(v)]
     if lost and (kept := list(filter(_is_kept, values))):
         return Decision(column, kept, lost)
-    waiting = clues.undecided_values(column.name, values)
+    waiting = leaving.undecided_values(column.name, values)
     values = [value for value in values if value not in waiting]
     bad = list(filter(is_refusal, values))
     good = [v for v in values if v not in bad and _GOOD.fullmatch(name_words(v))]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from evenhand.errors import DataError
-from evenhand.people import clues
+from evenhand.people import clues, leaving
 from evenhand.people.dates import read_days
 from evenhand.people.guessed_decisions import is_refusal
 from evenhand.people.guessing import Column
@@ -49,7 +49,7 @@ def furthest(columns: Sequence[Column]) -> Stages | None:
     """With a row for each person, only the names of the stages can tell their order."""
     for column in filter(may_be_stages, columns):
         steps = _steps(column)
-        waiting = clues.undecided_values(column.name, steps)
+        waiting = leaving.undecided_values(column.name, steps)
         ranks = {step: clues.stage_rank(step) for step in steps}
         steps = [step for step in steps if step not in waiting or ranks[step] is not None]
         is_known = all(ranks[step] is not None for step in steps)
@@ -80,7 +80,7 @@ def _steps(column: Column) -> list[str]:
     return [
         value
         for value in column.counts
-        if not (is_refusal(value) or clues.has_left(value) or spellings.is_missing(value))
+        if not (is_refusal(value) or leaving.has_left(value) or spellings.is_missing(value))
     ]
 
 
@@ -96,7 +96,7 @@ def _histories(table: Table, person: str, stage: str, dated: str | None) -> list
 def _ordered(column: Column, people: Sequence[History]) -> Stages | None:
     """By the dates, where they tell; then by how many got that far; then by the usual order."""
     steps, refusals = _steps(column), list(filter(is_refusal, column.counts))
-    waiting = clues.undecided_values(column.name, steps)
+    waiting = leaving.undecided_values(column.name, steps)
     reached = {step: [one for one in people if label_key(step) in one] for step in steps}
     decided = {label_key(v) for v in column.counts if v in refusals or _is_last(v)}
     # `Under review` is a step if people went on from it to a decision.

@@ -27,7 +27,12 @@ _BIRTH = re.compile(r"\b(birth|birthdate|birthday|dob|d o b|born)\b")
 _DATES = (
     re.compile(r"\b(decision|decided|action|status|stage|step|disposition|event|entered)\b"),
     re.compile(r"\b(appl\w+|submi\w+|received|created)\b|^(date|timestamp)$"),
+    re.compile(r"\b(completed|updated|modified|changed|moved|effective)\b"),
+    # Any other date will do, unless it can lie years from the decision.
+    re.compile(r"^(?!.*\b(hired?|start|seniority|service|joined|grad\w+|expir\w+|since)\b)"),
 )
+_DATE_NAME = re.compile(r"\b(date|datetime|timestamp|birthdate|dob)\b|\b(at|on)$")
+_DAY_COUNT = re.compile(r"[1-5]\d{4}([.,]\d+)?")
 
 
 @dataclass(frozen=True)
@@ -105,18 +110,24 @@ def age(columns: Sequence[Column]) -> str | None:
 
 def birth_date(columns: Sequence[Column]) -> str | None:
     named = (column for column in columns if _BIRTH.search(column.words))
-    return next((column.name for column in named if looks_like_dates(column.counts)), None)
+    return next((column.name for column in named if _has_dates(column)), None)
 
 
 def dates(columns: Sequence[Column]) -> list[str]:
-    """The columns that give every row a date that can be read, the likeliest first."""
-    full = [c for c in columns if c.counts.total() == c.rows and not _BIRTH.search(c.words)]
+    """The columns that give nearly every row a date that can be read, the likeliest first."""
+    full = [c for c in columns if c.counts.total() >= 0.95 * c.rows and not _BIRTH.search(c.words)]
     named = {c.name: c for kind in _DATES for c in full if kind.search(c.words)}
     return [name for name, column in named.items() if _can_be_read(column)]
 
 
+def _has_dates(column: Column) -> bool:
+    """Only its name tells a spreadsheet's day counts from other numbers."""
+    are_days = bool(column.counts) and all(map(_DAY_COUNT.fullmatch, column.commonest))
+    return bool(are_days and _DATE_NAME.search(column.words)) or looks_like_dates(column.counts)
+
+
 def _can_be_read(column: Column) -> bool:
-    if not looks_like_dates(column.counts):
+    if not _has_dates(column):
         return False
     step = len(column.counts) // _DATES_TRIED + 1
     try:

@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 from evenhand.errors import SpecError, listing, quoted
+from evenhand.people import endings, jobs
 from evenhand.people.ages import birthday_of
 from evenhand.people.days import DAY, seconds_sql
 from evenhand.people.people import People, rows_by_value
@@ -72,7 +73,7 @@ def one_each(people: People) -> People:
     table, spec = people.table, people.spec
     if not spec.one_per:
         return people
-    ids = [table.column(typed) for typed in spec.one_per]
+    ids = jobs.id_columns(table, spec)
     bandings = [parse_banding(table, typed) for typed in spec.group]
     groups = [banding.column for banding in bandings if not banding.edges]
     results = [table.column(name) for name in (spec.stage, spec.decision, spec.outcome) if name]
@@ -94,10 +95,13 @@ def one_each(people: People) -> People:
     if is_history(spec) and spec.score:
         plan.gather_number(table.column(spec.score))
     plan.spans |= _other_spans(spec)
+    if endings.has_endings(spec):
+        plan.table = endings.with_endings(plan.table, spec, found[results[0]])
+        plan.spans[endings.ENDING] = lambda row: row.number(endings.ENDING)
 
     choice = Choice(ids, _ranks(spec), spec.repeats == "first", plan.spans)
     chosen = plan.table.one_per(choice)
-    if disagree := chosen.uneven.get(_RESULT):
+    if not spec.repeats and (disagree := chosen.uneven.get(_RESULT)):
         raise _disagreement(chosen.table, spec, ids, disagree)
     table = _settled(chosen.table, spec, plan, groups)
     notes = [_rule(spec, ids, chosen.rows)] + [
@@ -105,8 +109,13 @@ def one_each(people: People) -> People:
         for column in groups
         if (n := chosen.uneven[column])
     ]
+    if added := ids[len(spec.one_per) :]:
+        notes.append(f"Because of --by, a person counts once in each {' and '.join(added)}.")
+    if hidden := chosen.uneven.get(_RESULT) or chosen.uneven.get(endings.ENDING):
+        notes.append(f"People whose unfavorable result gave way to a favorable one: {hidden:,}.")
     repeated = int(counts.rows.sum()) - chosen.rows
-    return people.using(table).less({**counts.skipped, REPEAT: repeated}).noting(*notes)
+    people = people.using(table).less({**counts.skipped, REPEAT: repeated}).noting(*notes)
+    return endings.mark_unended(people) if endings.has_endings(spec) else people
 
 
 def _code_of(column: str) -> str:
@@ -148,7 +157,7 @@ def _with_result(table: Table, spec: Spec, counts: Counts, listed: list[str]) ->
 
 def _other_spans(spec: Spec) -> dict[str, Formula]:
     spans: dict[str, Formula] = {}
-    if not (spec.repeats or spec.stage):
+    if not spec.stage and (not spec.repeats or (spec.repeats == "best" and not spec.score)):
         spans[_RESULT] = lambda row: row.number(_RESULT)
     if is_history(spec) and spec.date:
         spans[DAY] = lambda row: row.number(DAY)

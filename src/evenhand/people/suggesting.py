@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from evenhand.errors import listing, quoted
-from evenhand.people import clues, guessed_stages, guessing, noticing
+from evenhand.people import clues, guessed_stages, guessing, jobs, leaving, noticing
 from evenhand.people.guessed_decisions import Decision, decisions, may_be_decision
 from evenhand.people.guessed_stages import Stages, may_be_stages
 from evenhand.people.guessing import NO_GUESS, Column, Seen
@@ -54,7 +54,10 @@ def suggest(table: Table, seen: Seen) -> Suggestion:
     counts, groups = noticing.count_settings(table, first), guessing.groups(columns)
     if "total" in counts:
         labels = [c.name for c in columns if c.name not in counts.values() and not c.is_numeric]
-        return Suggestion({"group": groups or labels[:1] or [NO_GUESS]} | counts, ())
+        if (age := guessing.age(columns)) and (not groups or clues.is_job_loss(counts["selected"])):
+            groups.append(age)
+        groups = groups or labels[:1] or [NO_GUESS]
+        return Suggestion({"group": groups} | counts, tuple(_of_jobs(columns, groups)))
 
     dates, likely = guessing.dates(columns), decisions(columns)
     repeat = None if counts else noticing.repeated_id(table, Spec(group=tuple(groups)))
@@ -70,6 +73,7 @@ def suggest(table: Table, seen: Seen) -> Suggestion:
         result["undecided"] = [pair for each in marks for pair in each.pairs]
     if likely and result.get("decision") == likely[0].column.name:
         notes += _doubts(likely, result["undecided"])
+    notes += [*_of_closings(columns, result), *_of_jobs(columns, groups)]
 
     if birth := guessing.birth_date(columns):
         groups.append(f"{birth}:40")
@@ -130,6 +134,23 @@ def _decision(best: Decision) -> Settings:
     if len(best.column.counts) > max(len(best.good), 1) + 1 or best.is_job_loss:
         settings["unfavorable"] = best.bad or [NO_VALUE]
     return settings | ({"focus": "unfavorable"} if best.is_about_harm else {})
+
+
+def _of_jobs(columns: Sequence[Column], groups: Sequence[str]) -> Iterator[str]:
+    varied = (c.name for c in columns if len(c.counts) > 1 and c.name not in groups)
+    for column in jobs.job_columns(varied)[:1]:
+        yield (
+            f"If groups differ in {quoted(column)}, that alone can make a gap or hide one. Add "
+            f"{noticing.as_typed({'by': column})} to compare like with like."
+        )
+
+
+def _of_closings(columns: Sequence[Column], result: Settings) -> Iterator[str]:
+    for column in columns:
+        is_status = clues.is_status(column.name) or column.name == result.get("decision")
+        if is_status and (closed := list(filter(leaving.is_closed, column.commonest))):
+            flags = noticing.as_typed({"undecided": [f"{column.name}={v}" for v in closed]})
+            yield f"If {listing(closed)} means that nobody judged the person, add {flags}."
 
 
 def _doubts(likely: Sequence[Decision], undecided: Sequence[str]) -> Iterator[str]:

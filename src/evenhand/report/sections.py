@@ -13,16 +13,16 @@ def rows_line(rows: Rows) -> str:
     return f"{line} Left out: {reasons}." if reasons else line
 
 
-def rows_to_people(rows: Rows, people: int) -> Table:
+def rows_to_people(rows: Rows, people: int, noun: str = "people") -> Table:
     """Each reason for leaving rows out, in the order applied, and how many were then left."""
     left = rows.read
     steps: list[tuple[Cell, ...]] = [("Rows read", "", left)]
     for reason, count in rows.left_out.items():
         left -= count
         steps.append((reason[0].upper() + reason[1:], count, left))
-    last = "People audited" if people == rows.used else "People that these rows count"
+    last = f"{noun.capitalize()} audited" if people == rows.used else "People that these rows count"
     return Table(
-        "From the rows read to the people audited",
+        f"From the rows read to the {noun} audited",
         (Column("Step"), Column("Left out", "count"), Column("Remaining", "count")),
         (*steps, (last, "", people)),
     )

@@ -165,7 +165,9 @@ def _likeliest_header(rows: list[list[str]]) -> int | None:
             if _filled(row) >= usual:
                 break
         elif (distinct := len(set(row) - {""})) > most:
-            follows_header = best is not None and most >= usual - 1 and votes.alike
+            # Names can repeat, so it is the filled cells that show a whole header.
+            is_whole = best is not None and most > 1 and _filled(rows[best]) >= usual
+            follows_header = (is_whole or (best is not None and most >= usual - 1)) and votes.alike
             if not follows_header:
                 best, most = index, distinct
         if most >= len(row):

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from evenhand.fairness.findings.phrases import some_of
+from evenhand.fairness.findings.phrases import audited, some_of
 from evenhand.fairness.result import AuditResult
 from evenhand.people.reasons import DELIBERATE
 from evenhand.people.totals import SUPPRESSED
-from evenhand.report.formatting import counted, figure, people
+from evenhand.report.formatting import counted, figure
 from evenhand.results import Finding
 from evenhand.tables.asides import HEADING, NOTE, REASONS, TOTAL
 from evenhand.tables.spellings import name_words
@@ -25,7 +25,7 @@ def of_coverage(result: AuditResult) -> Iterator[Finding]:
         if len(table.columns) == 1 and table.unknown >= _SHARE_WORTH_A_NOTE * result.people:
             yield Finding(
                 "note",
-                f"{table.name} is unknown for {people(table.unknown)} "
+                f"{table.name} is unknown for {audited(result, table.unknown)} "
                 f"({figure(table.unknown / result.people, 'percent')}). If they are not a "
                 "cross-section, the true gaps may differ.",
             )

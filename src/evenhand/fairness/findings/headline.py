@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_gaps
 from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
+from evenhand.fairness.findings.phrases import audited_noun
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
 from evenhand.fairness.result import AuditResult
 from evenhand.fairness.verdicts import is_significant
@@ -117,6 +118,8 @@ def _sentence(result: AuditResult, gap: _Gap, *, brief: bool = False) -> str:
     own, other = (side.name("applicants" if applied else "people") for side in (gap.own, gap.other))
     if brief:
         own, other = ", ".join(gap.own.labels) + " people", "the reference group"
+    if audited_noun(result) == "rows":
+        own, other = f"rows for {own}", f"those for {other}"
     if basis == "outcome":
         did = f"had the {'bad' if gap.unfavorable else 'good'} recorded outcome"
     elif gap.unfavorable:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
+from evenhand.fairness.clusters import TOO_FEW_CLUSTERS
 from evenhand.fairness.findings.coverage import of_amounts, of_coverage, of_suppressed
 from evenhand.fairness.findings.groups import Teller
 from evenhand.fairness.findings.headline import everyone_is_selected
@@ -15,8 +16,11 @@ from evenhand.fairness.findings.trends import of_trends
 from evenhand.fairness.parts import Subgroup
 from evenhand.fairness.records import AuditTable, Step
 from evenhand.fairness.result import AuditResult
+from evenhand.people.jobs import job_columns
+from evenhand.people.noticing import as_typed
 from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Finding
+from evenhand.stats.clustered import FEWEST_CLUSTERS
 from evenhand.tables.spellings import HISPANIC
 
 _ORDER = ("adverse", "note", "inconclusive", "not_assessable", "clear")
@@ -26,9 +30,11 @@ def _has_adverse(table: AuditTable) -> bool:
     return any(g.verdict == "adverse" for g in table.groups) or bool(adverse_in_strata(table))
 
 
-def findings_of(result: AuditResult) -> tuple[Finding, ...]:
+def findings_of(result: AuditResult, columns: Sequence[str] = ()) -> tuple[Finding, ...]:
+    """`columns` are all that the data have, audited or not."""
     found = [
         *_of_tables(result),
+        *_of_job_mix(result, columns),
         *_of_steps(result),
         *_of_periods(result),
         *of_trends(result),
@@ -84,6 +90,20 @@ def _of_tables(result: AuditResult) -> Iterator[Finding]:
         yield from of_disagreement(table, lead)
         yield from of_adjusting(table, lead)
     yield from _adverse(result, result.with_larger_reference or (), "With a larger reference")
+
+
+def _of_job_mix(result: AuditResult, columns: Sequence[str]) -> Iterator[Finding]:
+    tables = [*result._every_table, *(t for part in result._parts for t in part._every_table)]
+    if result.tables[0].strata or not any(map(_has_adverse, tables)):
+        return
+    settings = result.provenance.settings
+    taken = f"{settings.get('group')} {settings.get('where')}".casefold()
+    for column in job_columns(c for c in columns if c.casefold() not in taken)[:1]:
+        yield Finding(
+            "note",
+            f"These figures pool every {column}. If groups differ in it, that alone can make a "
+            f"gap. Add {as_typed({'by': column})} to compare like with like.",
+        )
 
 
 def _adverse(result: AuditResult, tables: Sequence[AuditTable], place: str) -> Iterator[Finding]:
@@ -160,11 +180,17 @@ def _of_scan(result: AuditResult) -> Iterator[Finding]:
         return
     searched = counted(result.scan.searched, "subgroup")
     if not result.subgroups:
-        yield Finding(
-            "note",
-            f"The scan of {', '.join(result.scan.columns)} tried {searched}, and none fares worse "
-            "than chance would explain. A small one could still be missed.",
-        )
+        table = result.tables[0]
+        said = "none fares worse than chance would explain. A small one could still be missed."
+        if any(group.reason == TOO_FEW_CLUSTERS for group in table.groups):
+            said = "could establish nothing."
+        if table.cluster:
+            said += (
+                f" A subgroup can be tested only if it, and everyone else, each lie in "
+                f"{FEWEST_CLUSTERS} or more clusters of {table.cluster}."
+            )
+        columns = ", ".join(result.scan.columns)
+        yield Finding("note", f"The scan of {columns} tried {searched}, and {said}")
     for found in result.subgroups or ():
         yield Finding(
             "clear" if found.verdict == "reference" else found.verdict,

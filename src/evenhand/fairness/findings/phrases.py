@@ -4,10 +4,22 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from evenhand.fairness.records import GroupResult, StratumGroup
+from evenhand.fairness.result import AuditResult
 from evenhand.fairness.verdicts import Focus
-from evenhand.report.formatting import figure
+from evenhand.report.formatting import counted, figure, people
 
 MOST_TOLD_APART = 3
+
+
+def audited_noun(result: AuditResult) -> str:
+    """With clusters, one person can have several rows, unless the rows were made people."""
+    settings = result.provenance.settings
+    are_people = len(settings.get("one_per", ())) == 1 or result.people != result.rows.used
+    return "rows" if settings.get("cluster") and not are_people else "people"
+
+
+def audited(result: AuditResult, n: int) -> str:
+    return counted(n, "row") if audited_noun(result) == "rows" else people(n)
 
 
 def p_text(p_value: float | None) -> str:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.errors import listing
+from evenhand.fairness.findings.phrases import audited, audited_noun
 from evenhand.fairness.layout import definitions, groups, ll144, method, periods, stages, strata
 from evenhand.fairness.records import AuditTable
 from evenhand.fairness.result import AuditResult
@@ -18,7 +19,7 @@ from evenhand.report.document import (
     Section,
     Table,
 )
-from evenhand.report.formatting import counted, people
+from evenhand.report.formatting import counted
 from evenhand.tables.labels import Merge, label_key, tidy
 from evenhand.tables.table import BadValue
 
@@ -70,7 +71,7 @@ def _summary_figures(result: AuditResult) -> Iterator[Block]:
 def _rows_to_people(result: AuditResult) -> Iterator[Table]:
     """Only where some row is not simply one person."""
     if not result.rows.read == result.rows.used == result.people:
-        yield sections.rows_to_people(result.rows, result.people)
+        yield sections.rows_to_people(result.rows, result.people, audited_noun(result))
 
 
 def _suppressed(result: AuditResult) -> Iterator[Table]:
@@ -135,7 +136,7 @@ def _judged_again(result: AuditResult, table: AuditTable) -> Section:
 
 
 def _subtitle(result: AuditResult) -> str:
-    return f"{people(result.people)} in {', '.join(result.provenance.sources)}"
+    return f"{audited(result, result.people)} in {', '.join(result.provenance.sources)}"
 
 
 def _findings(result: AuditResult) -> Section:
