@@ -7,6 +7,7 @@ from typing import Any
 import typer
 
 from evenhand.cli import app
+from evenhand.cli.command import help_sections
 
 PAGE = Path(__file__).with_name("commands.md")
 INTRODUCTION = """\
@@ -28,17 +29,6 @@ def commands(name: str, command: Any) -> Iterator[tuple[str, Any]]:
         yield from commands(f"{name} {word}", inner)
 
 
-def row(parameter: Any) -> tuple[str, str]:
-    if parameter.param_type_name == "argument":
-        return parameter.metavar or parameter.name.upper(), parameter.help or ""
-    flags = ", ".join([*parameter.opts, *parameter.secondary_opts])
-    value = "" if parameter.is_flag else parameter.metavar or "VALUE"
-    meaning = parameter.help or ""
-    if parameter.default not in (None, False) and "default" not in meaning:
-        meaning += f" The default is {parameter.default}."
-    return f"{flags} {value}".strip(), meaning
-
-
 def table(rows: list[tuple[str, str]]) -> str:
     cells = [(f"`{name}`", meaning) for name, meaning in rows if meaning]
     lines = [" | ".join(cell.replace("|", r"\|") for cell in pair) for pair in cells]
@@ -47,7 +37,10 @@ def table(rows: list[tuple[str, str]]) -> str:
 
 def page() -> str:
     found = dict(commands("evenhand", typer.main.get_command(app)))
-    rows = {name: list(map(row, command.params)) for name, command in found.items()}
+    rows = {
+        name: [row for section in help_sections(command.params).values() for row in section]
+        for name, command in found.items()
+    }
     every = [one for own in rows.values() for one in own if one[0].startswith("--")]
     shared = [one for one in dict.fromkeys(every) if every.count(one) >= SHARED_BY]
     blocks = [INTRODUCTION, "## Shared flags", table(shared)]

@@ -61,6 +61,8 @@ def audit_counts():
 def run(capfd, monkeypatch, tmp_path):
     """Run the command line in a scratch folder, and return its status and both streams."""
     monkeypatch.chdir(tmp_path)
+    # On a busy machine, progress lines would join what a test reads.
+    monkeypatch.setattr("evenhand.cli.progress.QUIET_SECONDS", 600)
 
     def run(*arguments):
         monkeypatch.setattr("sys.argv", ["evenhand", *map(str, arguments)])

@@ -1,5 +1,6 @@
 import pytest
 
+import evenhand
 from evenhand import Spec, SpecError
 from evenhand.spec import resolve_spec
 
@@ -45,3 +46,37 @@ def test_a_faulty_spec_is_refused_with_its_cause(write, line, message):
 def test_a_flag_replaces_the_setting_and_its_rival():
     base = Spec(group=["sex"], decision="d", favorable="yes")
     assert resolve_spec(base, {"score": "s", "group": None}) == Spec(group=["sex"], score="s")
+
+
+def test_a_keyword_of_another_command_warns_and_is_not_recorded(audit_counts):
+    with pytest.warns(UserWarning, match="no effect: 'trials', 'merit'"):
+        result = audit_counts({"A": (1, 2), "B": (1, 2)}, trials=5, merit="nope")
+    assert not {"trials", "merit"} & result.provenance.settings.keys()
+
+
+def test_a_shared_specs_other_keys_are_silent(audit_counts):
+    result = audit_counts({"A": (1, 2), "B": (1, 2)}, spec=evenhand.Spec(trials=5, title="Kept"))
+    assert result.provenance.settings["title"] == "Kept"
+    assert "trials" not in result.provenance.settings
+
+
+@pytest.mark.parametrize(
+    ("terminal", "python", "page"),
+    [
+        ("Name one with --sheet.", "Name one with sheet=.", "Name one with “Sheet”."),
+        ("Add --header-row N now", "Add header_row=N now", "Add “Header row” now"),
+        ("Try --repeats best, or not", "Try repeats='best', or not", "Try “Repeats” best, or not"),
+        ("--by --top goes", "by= top= goes", "“By” “Top” goes"),
+        ("--where 'a --by' isn't", "where='a --by' isn't", "“Where” 'a --by' isn't"),
+        ("It has '--sheet' in a--by.csv", None, None),
+        ("Save it with --out FILE", None, None),
+    ],
+)
+def test_an_error_names_a_setting_in_the_readers_words(terminal, python, page):
+    evenhand.Spec()
+    error = evenhand.SpecError(terminal)
+    assert (error.message, error.for_python, error.for_page) == (
+        terminal,
+        python or terminal,
+        page or terminal,
+    )

@@ -1,14 +1,76 @@
 """The errors a user can fix. Each message names what was wrong and what to do about it."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Callable, Iterable
 from difflib import get_close_matches
 from itertools import islice
 
 _MOST_COMPARED = 20_000
 
 
+# What belongs to one run and to no spec: its other files, and the code or address that it calls.
+RUN_ARGUMENTS = (
+    *("spec", "join", "using", "apply_to", "scores", "database", "key", "scorer", "cache"),
+    "write_variants",
+)
+SETTINGS: dict[str, tuple[str, ...]] = dict.fromkeys(RUN_ARGUMENTS, ())
+"""Each setting's key and its choices, if it has any. Declaring a setting adds it."""
+
+_QUOTED = r"""(?<!\w)(?:'(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*")(?!\w)"""
+_NAMED = re.compile(rf"{_QUOTED}|(?<![\w-])--([a-z0-9-]*\w)( {_QUOTED}| \S*[^\s.,;:)]| [.,])?")
+
+
 class EvenhandError(Exception):
-    """Base class of every error that Evenhand raises on purpose."""
+    """Base class of every error that Evenhand raises on purpose.
+
+    A message names a setting as its flag, as in `--sheet NAME`. Python shows that as a keyword,
+    and a page as the field's label.
+    """
+
+    @property
+    def message(self) -> str:
+        """In the terminal's words. Use this to build one message from another."""
+        return super().__str__()
+
+    @property
+    def for_python(self) -> str:
+        return _reworded(self.message, _as_keyword)
+
+    @property
+    def for_page(self) -> str:
+        return _reworded(self.message, _as_label)
+
+
+def flag_of(key: str) -> str:
+    return f"--{key.replace('_', '-')}"
+
+
+def label_of(key: str) -> str:
+    return key.replace("_", " ").capitalize()
+
+
+def _reworded(message: str, word: Callable[[str, str], str]) -> str:
+    """Reword each setting and the value after it. A user's own text is in quotes, and is kept."""
+
+    def reword(found: re.Match[str]) -> str:
+        key, after = (found[1] or "").replace("-", "_"), found[2] or ""
+        if key not in SETTINGS:
+            return found[0]
+        if after[1:] in SETTINGS[key] or re.match(r" (?:[A-Z0-9'\"]|\w+[:=,]\S)", after):
+            return word(key, after[1:])
+        return word(key, "") + _reworded(after, word)
+
+    return _NAMED.sub(reword, message)
+
+
+def _as_keyword(key: str, value: str) -> str:
+    is_bare = re.fullmatch(r"""[A-Z]*|[\d.]*\d|['"].*""", value)
+    return f"{'from_' if key == 'from' else key}={value if is_bare else repr(value)}"
+
+
+def _as_label(key: str, value: str) -> str:
+    is_placeholder = re.fullmatch(r"[A-Z=]*", value)
+    return f"\u201c{label_of(key)}\u201d{'' if is_placeholder else f' {value}'}"
 
 
 class SpecError(EvenhandError):

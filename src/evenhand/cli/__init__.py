@@ -10,15 +10,13 @@ from evenhand._version import __version__
 from evenhand.cli import (
     admin,
     audit,
-    compare,
     demo,
     explain,
-    predict,
+    models,
     probe,
     resumes,
     serve,
     simulate,
-    train,
 )
 from evenhand.cli.command import Command
 from evenhand.cli.running import exit_statuses
@@ -33,9 +31,9 @@ app = typer.Typer(
 )
 app.command()(audit.audit)
 app.command()(explain.explain)
-app.command()(compare.compare)
-app.command()(train.train)
-app.command()(predict.predict)
+app.command()(models.compare)
+app.command()(models.train)
+app.command()(models.predict)
 app.command()(serve.serve)
 app.command()(simulate.simulate)
 app.command()(demo.demo)

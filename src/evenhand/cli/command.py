@@ -1,4 +1,4 @@
-"""What every command checks in its arguments."""
+"""What every command checks in its arguments, and how it lays out its help."""
 
 from collections import Counter
 from typing import Any
@@ -7,12 +7,17 @@ from typer.core import TyperCommand, TyperOption
 
 from evenhand.cli.running import tell
 from evenhand.errors import quoted
+from evenhand.settings.base import EVERYDAY, HEADINGS
 
 
 class Command(TyperCommand):
-    """Warns of a flag that takes one value and was given several, of which the last is used."""
+    def format_options(self, ctx: Any, formatter: Any) -> None:
+        for heading, rows in help_sections(self.get_params(ctx)).items():
+            with formatter.section(heading):
+                formatter.write_dl(rows)
 
     def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        """Warn of a flag that takes one value and was given several, of which the last is used."""
         values, _, given = self.make_parser(ctx).parse_args(list(args))
         for flag, times in Counter(given).items():
             if times == 1 or not isinstance(flag, TyperOption) or flag.multiple:
@@ -29,3 +34,18 @@ class Command(TyperCommand):
                 f"given {times} times. Only the last, {used}, is used."
             )
         return super().parse_args(ctx, args)
+
+
+def help_sections(parameters: list[Any]) -> dict[str, list[tuple[str, str]]]:
+    """Each parameter's usage and meaning, under its heading. The reference page has the same."""
+    sections: dict[str, list[tuple[str, str]]] = {name: [] for name in ("Arguments", *HEADINGS)}
+    for each in parameters:
+        meaning = each.help or ""
+        if not isinstance(each, TyperOption):
+            sections["Arguments"].append((each.metavar, meaning))
+            continue
+        if each.default not in (None, False, 0) and "default" not in meaning:
+            meaning += f" The default is {each.default}."
+        usage = f"{', '.join([*each.opts, *each.secondary_opts])} {each.metavar or ''}"
+        sections[each.rich_help_panel or EVERYDAY].append((usage.strip(), meaning))
+    return {heading: rows for heading, rows in sections.items() if rows}

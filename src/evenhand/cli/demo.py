@@ -3,16 +3,16 @@
 from pathlib import Path
 from typing import Annotated
 
-from evenhand.cli import options as o
 from evenhand.cli import running
+from evenhand.cli.flags import Seed, option
 from evenhand.cli.progress import showing_progress
 
 
 def demo(
-    out: Annotated[
-        Path, o.option("FOLDER", "Where to write. The default is evenhand-demo.")
-    ] = Path("evenhand-demo"),
-    seed: o.Seed = None,
+    out: Annotated[Path, option("FOLDER", "Where to write. The default is evenhand-demo.")] = Path(
+        "evenhand-demo"
+    ),
+    seed: Seed = 0,
 ) -> None:
     """Audit a simulated, realistically messy export, and explain a simulated scorer."""
     import evenhand
@@ -24,8 +24,8 @@ def demo(
 
     export, scores = out / "simulated-applicants.csv", out / "simulated-scores.csv"
     with showing_progress("Simulating applicants"):
-        save_records(simulate_ats(5000, seed=seed or 0).columns, scores)
-        write_applicant_export(export, seed=seed or 0)
+        save_records(simulate_ats(5000, seed=seed).columns, scores)
+        write_applicant_export(export, seed=seed)
         EXPORT_SPEC.save(out / "spec.toml")
         audited = evenhand.audit(export, spec=EXPORT_SPEC)
         explained = evenhand.explain(

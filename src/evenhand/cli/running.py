@@ -6,16 +6,17 @@ import os
 import signal
 import sys
 import traceback
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TextIO
+from typing import TYPE_CHECKING, NoReturn, TextIO
 
 from evenhand.errors import EvenhandError, OutputError
 
 if TYPE_CHECKING:
     from evenhand.report.result import Result
-    from evenhand.spec import Spec
+    from evenhand.settings.spec import Spec
 
 CONDITION_HOLDS, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 3, 130
 
@@ -34,7 +35,7 @@ def exit_statuses() -> Iterator[None]:
     try:
         yield
     except EvenhandError as error:
-        tell(f"Error: {error}")
+        tell(f"Error: {error.message}")
         sys.exit(BAD_INPUT)
     except MemoryError:
         tell("Error: this machine ran out of memory. Use fewer rows or columns at a time.")
@@ -60,14 +61,29 @@ def tell(message: str) -> None:
         _discard(sys.stderr)
 
 
-def settings_from(flags: Mapping[str, Any]) -> Spec:
-    """The spec file, if any, under the flags that were given."""
-    from evenhand.spec import Spec, resolve_spec
+@dataclass(frozen=True)
+class Run:
+    """One run of a command: the spec file under the flags, and where the result goes."""
 
-    given = {key: flags[key] for key in Spec.model_fields if flags.get(key) not in (None, (), [])}
-    if "columns" in given:
-        given["columns"] = [name.strip() for name in given["columns"].split(",")]
-    return resolve_spec(flags.get("spec_file"), given)
+    spec: Spec
+    out: list[Path]
+    json: bool
+    save_spec: Path | None
+
+    def check(self, inputs: Sequence[Path | None], saved: Sequence[Path | None] = ()) -> None:
+        check_outputs(inputs, self.out, [self.save_spec, *saved])
+
+    def deliver(self, result: Result, warnings: Sequence[str] = ()) -> None:
+        for warning in warnings:
+            tell(f"Warning: {warning}")
+        if self.save_spec:
+            self.spec.save(self.save_spec)
+        deliver(result, self.out, self.json)
+
+    def fail(self, why: str) -> NoReturn:
+        # With --json sent to a file, this line is all that a pipeline's log shows.
+        tell(f"The condition --fail-on {self.spec.fail_on} holds. {why}")
+        sys.exit(CONDITION_HOLDS)
 
 
 def check_outputs(

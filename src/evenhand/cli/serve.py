@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from evenhand._extras import require
-from evenhand.cli import options as o
+from evenhand.cli.flags import option
 
 DEFAULT_DATABASE, DEMO_DATABASE = "evenhand.db", "evenhand-demo.db"
 
@@ -30,10 +30,10 @@ def serve(
     ] = "127.0.0.1",
     database: Database = None,
     demo: Annotated[
-        bool, o.switch("--demo", f"Add simulated decisions; by default to {DEMO_DATABASE}.")
+        bool, option("", f"Add simulated decisions; by default to {DEMO_DATABASE}.", "--demo")
     ] = False,
     model: Annotated[
-        list[Path] | None, o.option("MODEL", "A model saved by train, for /predict. Repeatable.")
+        list[Path] | None, option("MODEL", "A model saved by train, for /predict. Repeatable.")
     ] = None,
     workers: Annotated[
         int, typer.Option(metavar="N", min=1, max=64, help="How many processes answer requests.")

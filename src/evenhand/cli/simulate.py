@@ -3,34 +3,34 @@
 from pathlib import Path
 from typing import Annotated
 
-from evenhand.cli import options as o
 from evenhand.cli import running
+from evenhand.cli.flags import Seed, option
 from evenhand.cli.progress import showing_progress
 from evenhand.errors import SpecError
 
 
 def simulate(
     out: Annotated[
-        Path | None, o.option("PATH", "A .csv or .parquet file; simulated-scores.csv by default.")
+        Path | None, option("PATH", "A .csv or .parquet file; simulated-scores.csv by default.")
     ] = None,
     rows: Annotated[
-        int | None, o.option("N", "How many applicants; 5,000 by default, or 500 with --resumes.")
+        int | None, option("N", "How many applicants; 5,000 by default, or 500 with --resumes.")
     ] = None,
     ats: Annotated[
-        str | None, o.option("KIND", "The scorer: biased (the default), fair or nonlinear.")
+        str | None, option("KIND", "The scorer: biased (the default), fair or nonlinear.")
     ] = None,
     resumes: Annotated[
-        Path | None, o.option("FOLDER", "Write invented resumes here, in place of a table.")
+        Path | None, option("FOLDER", "Write invented resumes here, in place of a table.")
     ] = None,
-    seed: o.Seed = None,
+    seed: Seed = 0,
 ) -> None:
     """Write invented applicants, scored by a system whose bias is known."""
     if resumes is None:
-        _write_table(out or Path("simulated-scores.csv"), rows, ats or "biased", seed or 0)
+        _write_table(out or Path("simulated-scores.csv"), rows, ats or "biased", seed)
     elif out or ats:
         raise SpecError("--out and --ats are for a table of scores. Drop them, or drop --resumes.")
     else:
-        _write_resumes(resumes, rows, seed or 0)
+        _write_resumes(resumes, rows, seed)
 
 
 def _write_table(out: Path, rows: int | None, ats: str, seed: int) -> None:

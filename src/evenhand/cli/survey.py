@@ -10,7 +10,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
-from evenhand.errors import DataError, listing, quoted
+from evenhand.errors import DataError, flag_of, listing, quoted
 from evenhand.people import guessing
 from evenhand.people.guessing import Seen
 from evenhand.people.suggesting import Suggestion, first_rows, suggest
@@ -19,22 +19,13 @@ from evenhand.report.cells import printable
 from evenhand.report.document import Bullets, Column, Document, Paragraph, Section
 from evenhand.report.document import Table as Grid
 from evenhand.results import RESULT_FORMAT, to_plain
-from evenhand.spec import Spec
+from evenhand.settings.shared import Reading
+from evenhand.settings.spec import Spec
 from evenhand.tables.opening import open_table
 from evenhand.tables.workbooks import SeveralSheetsError
 
 _MOST_SHEETS_TRIED = 6
 _SAMPLES_SHOWN = 5
-_READING_SETTINGS = (
-    "sheet",
-    "header_row",
-    "columns",
-    "delimiter",
-    "decimal",
-    "encoding",
-    "join_on",
-    "join_sheet",
-)
 
 
 @dataclass(frozen=True)
@@ -133,7 +124,7 @@ def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]
                 found = _survey(files, both, None)
                 return replace(found, notes=(*notes, *found.notes))
             except DataError as error:
-                notes.append(str(error))
+                notes.append(error.message)
     found = _survey(files, spec, None)
     return replace(found, notes=(*notes, *found.notes))
 
@@ -145,7 +136,7 @@ def _sampled(seen: Seen) -> tuple[Sampled, ...]:
 
 def _reading_flags(spec: Spec) -> Iterator[str]:
     for key, value in spec.to_dict().items():
-        if key in _READING_SETTINGS:
+        if key in Reading.model_fields:
             given = ",".join(value) if key == "columns" else value
             for each in given if isinstance(given, list) else [given]:
-                yield from (f"--{key.replace('_', '-')}", str(each))
+                yield from (flag_of(key), str(each))

@@ -5,6 +5,8 @@ Each format is imported on use, because Matplotlib alone costs more than a small
 
 from __future__ import annotations
 
+import inspect
+import re
 from abc import ABC, abstractmethod
 from importlib.util import find_spec
 from pathlib import Path
@@ -23,12 +25,19 @@ if TYPE_CHECKING:
 
 Backend = Literal["pandas", "polars", "pyarrow"]
 _BACKENDS: tuple[Backend, ...] = ("pandas", "polars", "pyarrow")
+KINDS: dict[str, type] = {}
 
 
 class Result(ABC):
     """Base class of each analysis's frozen dataclass."""
 
     __slots__ = ()
+
+    def __init_subclass__(cls) -> None:
+        """Register the `kind` that the class or its figures declare, for `load_result`."""
+        hints = (inspect.get_annotations(base).get("kind") for base in cls.__mro__)
+        if hint := next(filter(None, hints), None):
+            KINDS[re.findall(r"\w+", str(hint))[-1]] = cls
 
     @abstractmethod
     def _summary(self) -> Document:

@@ -9,7 +9,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from evenhand.attribution.live import LARGEST_NUMBER
-from evenhand.errors import quoted
+from evenhand.errors import EvenhandError, quoted
 from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
 from evenhand.review.queue.exports import LONGEST_TEXT
 from evenhand.web.rendering import as_json_response, page
@@ -63,4 +63,5 @@ def handle(request: Request, error: Exception) -> Response:
             return problem(request, 422, f"{quoted(place)}: {_NOT_A_VALUE}")
         reason = first["msg"].removeprefix("Value error, ")
         return problem(request, 422, f"{quoted(place)}: {reason[0].lower()}{reason[1:]}.")
-    return problem(request, status_of(error), str(error))
+    on_page = isinstance(error, EvenhandError) and not is_api(request) and error.for_page
+    return problem(request, status_of(error), on_page or str(error))

@@ -9,6 +9,7 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from evenhand.errors import EvenhandError
 from evenhand.report import formatting
 from evenhand.report.document import Document
 from evenhand.report.html import to_body
@@ -31,6 +32,8 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
         "notes": (),
         "scorer": None,
     }
+    if isinstance(error := values.get("error"), EvenhandError):
+        values["error"] = error.for_page
     return HTMLResponse(_environment().get_template(template).render(shared | values), status)
 
 

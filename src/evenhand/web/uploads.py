@@ -30,7 +30,7 @@ def on_disk(root: Path, *uploads: UploadFile | None) -> Iterator[Files]:
             yield paths
         except EvenhandError as error:
             # The sender knows a file by its name, and has no use for our folders.
-            error.args = (re.sub(rf"{re.escape(folder)}.\d+.", "", str(error)),)
+            error.args = (re.sub(rf"{re.escape(folder)}.\d+.", "", error.message),)
             raise
 
 

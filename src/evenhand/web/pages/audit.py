@@ -12,7 +12,10 @@ from starlette.responses import HTMLResponse, Response
 
 from evenhand.errors import EvenhandError, SpecError, quoted
 from evenhand.fairness.audit import audit
-from evenhand.spec import Spec, resolve_spec
+from evenhand.settings.audit import AuditSettings
+from evenhand.settings.base import READING
+from evenhand.settings.shared import Reading
+from evenhand.settings.spec import Spec, resolve_spec
 from evenhand.tables.engine import start_engine
 from evenhand.tables.files import identify
 from evenhand.tables.labels import is_age, label_key, natural_order, tidy
@@ -22,7 +25,7 @@ from evenhand.tables.roles import people_by_level
 from evenhand.tables.table import Text
 from evenhand.tables.workbooks import SeveralSheetsError
 from evenhand.tables.xlsx import check_size
-from evenhand.web import uploads
+from evenhand.web import forms, uploads
 from evenhand.web.access import CurrentService, Reader
 from evenhand.web.files import needed
 from evenhand.web.problems import status_of
@@ -31,50 +34,23 @@ from evenhand.web.rendering import DRAWING, page
 router = APIRouter(prefix="/audit")
 
 _ROWS_SAMPLED, _MOST_VALUES = 2_000, 50
-_READING = {"sheet", "join_sheet", "join_on", "header_row", "delimiter", "decimal", "encoding"}
+# The values are marked on a page of their own, and a page has no exit status.
+_SIDES = ("favorable", "unfavorable")
+_FIELDS = forms.fields_of(AuditSettings, without=(*_SIDES, "fail_on", "definition"))
 _DOWNLOADS = {"html": "text/html", "pdf": "application/pdf", "xlsx": "application/octet-stream"}
 
 
 class Choices(BaseModel):
-    """Everything picked so far. Each step's form carries the earlier steps' in hidden fields."""
+    """Beside the settings. Each step's form carries the earlier steps' in hidden fields."""
 
     upload: str
     step: Literal["columns", "values", "report", "html", "pdf", "xlsx"] = "columns"
-    sheet: str = ""
-    join_sheet: str = ""
-    join_on: str = ""
-    header_row: str = ""
-    delimiter: str = ""
-    decimal: str = ""
-    encoding: str = ""
-    group: list[str] = []
-    decision: str = ""
-    score: str = ""
-    cutoff: str = ""
-    lower_is_better: bool = False
-    by: str = ""
-    count: str = ""
-    ll144: bool = False
     value: list[str] = []
     meaning: list[str] = []
 
-    def reading(self) -> Spec:
-        typed = self.model_dump(include=_READING)
-        return resolve_spec(None, {key: text.strip() or None for key, text in typed.items()})
-
-    def spec(self) -> Spec:
-        meanings = list(zip(self.value, self.meaning, strict=False)) if self.decision else []
-        given = {
-            **self.model_dump(include={"decision", "score", "cutoff", "by", "count"}),
-            "group": list(filter(None, self.group)),
-            "lower_is_better": self.lower_is_better,
-            "standard": self.ll144 and "ll144",
-            **{
-                side: [value for value, meaning in meanings if meaning == side]
-                for side in ("favorable", "unfavorable")
-            },
-        }
-        return resolve_spec(self.reading(), {key: value or None for key, value in given.items()})
+    def marked(self) -> dict[str, list[str]]:
+        meanings = list(zip(self.value, self.meaning, strict=False))
+        return {side: [value for value, own in meanings if own == side] for side in _SIDES}
 
 
 @router.get("")
@@ -91,32 +67,38 @@ def upload(
     join: UploadFile | None = None,
 ) -> Response:
     key = uploads.keep(service.uploads, account.name, file, join)
-    return step(request, Choices(upload=key), service, account)
+    return step(request, Choices(upload=key), {}, service, account)
 
 
 @router.post("/steps")
 def step(
-    request: Request, choices: Annotated[Choices, Form()], service: CurrentService, account: Reader
+    request: Request,
+    choices: Annotated[Choices, Form()],
+    posted: forms.Posted,
+    service: CurrentService,
+    account: Reader,
 ) -> Response:
     file, join = uploads.kept(service.uploads, account.name, choices.upload)
     path = needed(file, "the decisions or scores")
     shown: dict[str, Any] = {"file": path.name, "choices": choices, "columns": [], "values": []}
-    shown |= {"sheets": _sheets(path), "join_sheets": _sheets(join or path)}
+    sheets = {"sheet": _sheets(path), "join_sheet": _sheets(join or path)}
+    shown |= {"posted": posted, "fields": _FIELDS, "reading": READING, "sheets": sheets}
     try:
-        with open_table(path, choices.reading(), join=join) as table:
-            seen = table.peek(table.columns, _ROWS_SAMPLED)
-            shown["columns"] = list(map(_described, table.columns, seen))
+        with open_table(path, forms.spec_from(Reading, posted), join=join) as table:
+            seen = zip(table.columns, table.peek(table.columns, _ROWS_SAMPLED), strict=True)
+            shown["columns"] = [option for column in seen for option in _options(*column)]
             if choices.step == "columns":
                 return page(request, "audit_columns.html", **shown)
-            _check(choices)
-            if choices.decision:
-                counts = table.count([Text(choices.decision)])
+            spec = forms.spec_from(AuditSettings, posted)
+            _check(spec)
+            if spec.decision:
+                counts = table.count([Text(spec.decision)])
                 sizes = people_by_level(counts.keys[0], counts.people)
                 found = _spellings(Counter(dict(zip(counts.keys[0].levels, sizes, strict=True))))
-                shown["values"] = _few(choices.decision, found)
+                shown["values"] = _few(spec.decision, found)
         if choices.step == "values":
             return page(request, "audit_values.html", **shown)
-        return _report(path, join, choices)
+        return _report(path, join, spec, choices)
     except EvenhandError as error:
         if isinstance(error, SeveralSheetsError):
             notice = "This workbook has several sheets. Pick which to read."
@@ -139,10 +121,12 @@ def _sheets(path: Path) -> list[str]:
     return names if len(names) > 1 else []
 
 
-def _check(choices: Choices) -> None:
-    if not any(choices.group):
+def _check(spec: Spec) -> None:
+    if not spec.group:
         raise SpecError("Pick at least one column of groups to compare.")
-    if bool(choices.decision) == bool(choices.score):
+    if (spec.decision and spec.score) or not (
+        spec.decision or spec.score or spec.stage or spec.total
+    ):
         raise SpecError("Pick either the column with the decision or the one with the score.")
 
 
@@ -156,15 +140,13 @@ def _spellings(counts: Counter[Any]) -> Counter[str]:
     return merged
 
 
-def _described(name: str, counts: Counter[str | None]) -> dict[str, Any]:
+def _options(name: str, counts: Counter[str | None]) -> list[tuple[str, str]]:
+    """A column as a menu offers it, with its commonest values."""
     values = _spellings(counts)
-    is_numeric = 2 * sum(map(looks_numeric, values)) > len(values)
-    return {
-        "name": name,
-        "examples": ", ".join(value[:24] for value, _ in values.most_common(3)),
-        "is_numeric": is_numeric,
-        "is_age": is_numeric and is_age(name),
-    }
+    examples = ", ".join(value[:24] for value, _ in values.most_common(3))
+    is_number = 2 * sum(map(looks_numeric, values)) > len(values)
+    cut = [(f"{name}:40", f"{name}, under 40 against 40 and over")] * (is_number and is_age(name))
+    return [(name, f"{name} ({examples})"), *cut]
 
 
 def _few(column: str, values: Counter[str]) -> list[tuple[str, int]]:
@@ -176,10 +158,12 @@ def _few(column: str, values: Counter[str]) -> list[tuple[str, int]]:
     return sorted(values.items(), key=lambda item: natural_order(item[0]))
 
 
-def _report(path: Path, join: Path | None, choices: Choices) -> Response:
-    if choices.decision and not {"favorable", "unfavorable"} <= set(choices.meaning):
-        raise SpecError("Mark at least one value as favorable, and one as unfavorable.")
-    result = audit(path, spec=choices.spec(), join=join)
+def _report(path: Path, join: Path | None, spec: Spec, choices: Choices) -> Response:
+    if spec.decision:
+        if not all(choices.marked().values()):
+            raise SpecError("Mark at least one value as favorable, and one as unfavorable.")
+        spec = resolve_spec(spec, choices.marked())
+    result = audit(path, spec=spec, join=join)
     kind = choices.step if choices.step in _DOWNLOADS else "html"
     with TemporaryDirectory(prefix="evenhand-") as folder, DRAWING:
         result.save(saved := Path(folder, f"report.{kind}"))

@@ -3,10 +3,11 @@
 import math
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
 from datetime import date
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
-from pydantic import BeforeValidator
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 
 def _as_text(value: Any) -> Any:
@@ -59,8 +60,52 @@ def _as_date(value: Any) -> Any:
         raise ValueError("write it as year-month-day, such as 2026-01-31") from None
 
 
+def _as_rate(value: Any) -> Any:
+    text = str(value).strip().lower()
+    if text == "historical":
+        return text
+    with suppress(ValueError):
+        if 0 < (rate := float(text.removesuffix("%")) / (100 if "%" in text else 1)) < 1:
+            return rate
+    raise ValueError("give a share between 0 and 1, such as 0.8 or 80%, or the word historical")
+
+
+def _as_weights(value: Any) -> Any:
+    """Accept `COLUMN=WEIGHT` texts, as the flag takes them, as well as a mapping."""
+    if isinstance(value, Mapping):
+        return value
+    pairs = [str(item).rpartition("=") for item in _as_many(value)]
+    if not all(column.strip() for column, _, _ in pairs):
+        raise ValueError("write it as COLUMN=WEIGHT")
+    return {column.strip(): weight for column, _, weight in pairs}
+
+
+def _as_names(value: Any) -> Any:
+    return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
+
+
+def _one_or_several(given: str | tuple[str, ...] | None) -> str | tuple[str, ...] | None:
+    """A single value stays a text, however it was given."""
+    return next(iter(given), None) if isinstance(given, tuple) and len(given) < 2 else given
+
+
+class Wording(BaseModel):
+    """How to speak of one feature. In `phrase`, `{value}` stands for the person's own value."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    name: str | None = None
+    phrase: str | None = None
+    values: dict[Annotated[str, BeforeValidator(_as_text)], str] = {}
+
+
+Several = BeforeValidator(_as_many)
 Day = Annotated[date, BeforeValidator(_as_date)]
 Text = Annotated[str, BeforeValidator(_as_text)]
-Texts = Annotated[tuple[Text, ...], BeforeValidator(_as_many)]
+Texts = Annotated[tuple[Text, ...], Several]
+Names = Annotated[Texts, BeforeValidator(_as_names)]
+OneOrSeveral = Annotated[Text | Texts | None, AfterValidator(_one_or_several)]
+Rate = Annotated[float | Literal["historical"], BeforeValidator(_as_rate)]
+Weights = Annotated[dict[str, Annotated[float, Field(ge=0, le=1e6)]], BeforeValidator(_as_weights)]
 Pairs = Annotated[dict[str, Texts], BeforeValidator(_as_pairs)]
 Conditions = Annotated[dict[str, Texts], BeforeValidator(_as_conditions)]

@@ -1,0 +1,48 @@
+"""The settings of audit."""
+
+from typing import Literal
+
+from evenhand.settings import shared as s
+from evenhand.settings.base import COMPARING, NYC, RUNNING, Settings, setting
+from evenhand.settings.values import Day, Text, Texts
+
+
+class Methods(Settings):
+    heading = COMPARING
+    focus: Literal["favorable", "unfavorable"] = setting(
+        "favorable", "", "The result to judge: unfavorable for layoffs and denials."
+    )
+    period: Literal["month", "quarter", "year"] | None = setting(
+        None, "", "Show the trend over periods of the date."
+    )
+    cluster: Text | None = setting(None, "COL", "Rows that share this value are not independent.")
+    scan: Texts = setting((), "COL+", "Search these columns for the people treated worst.")
+
+
+class Definitions(Settings):
+    heading = RUNNING
+    definition: Texts = setting((), "NAME+", "Also fail on this, such as equal_opportunity.")
+
+
+class LocalLaw144(Settings):
+    heading = NYC
+    standard: Literal["ll144"] | None = setting(None, "", "Give the Local Law 144 summary.")
+    exclude_under_2_percent: bool = setting(False, "", "Omit the ratios of very small categories.")
+    exclusion_justification: str | None = setting(None, "TEXT", "The reason for omitting them.")
+    audit_date: Day | None = setting(None, "YYYY-MM-DD", "The date of the audit.")
+    distribution_date: Day | None = setting(None, "YYYY-MM-DD", "When use of the tool began.")
+    data_source: str | None = setting(None, "TEXT", "Where the data came from.")
+    data_explanation: str | None = setting(
+        None, "TEXT", "What it covers; for test data, why and how."
+    )
+    auditor: str | None = setting(None, "TEXT", "The independent auditor.")
+
+
+class AuditSettings(
+    Methods, Definitions, LocalLaw144, s.Strata, s.Groups, s.Decision, s.Score, s.Outcome, s.Stages,
+    s.Counts, s.Top, s.Bands, s.Title, s.Rows, s.Gate, s.Reference,
+):  # fmt: skip
+    own_help = {
+        "cutoff": "The score that passes. With none: better than the median.",
+        "top": "Select this many by score, within each job or other stratum.",
+    }
