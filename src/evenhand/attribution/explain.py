@@ -115,10 +115,8 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
     if model is None:
         named, notes = reading.name_features(table, spec)
     else:
-        named, notes = (
-            [reading.Named(table.column(f.column), f.role, None) for f in model.features],
-            [],
-        )
+        named = [reading.Named(table.column(f.column), f.role, None) for f in model.features]
+        notes = []
     columns = [feature.column for feature in named]
     if (result := table.column(target_column(spec))) in columns:
         raise SpecError(f"Column {quoted(result)} is being explained, so it cannot be a feature.")

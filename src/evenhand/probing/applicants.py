@@ -67,10 +67,9 @@ class Applicants:
     @classmethod
     def load(cls, table: Table, spec: Spec, columns: Iterable[str | None]) -> "Applicants":
         loaded = load_people(table, spec, [*columns, spec.id])
-        rows = loaded.everyone
-        if len(rows) > MAX_ROWS:
+        if loaded.size > MAX_ROWS:
             raise DataError(f"{table.name} has over {MAX_ROWS:,} rows, the limit. Use a sample.")
-        return cls(loaded, spec, rows)
+        return cls(loaded, spec, loaded.everyone)
 
     def __len__(self) -> int:
         return len(self.rows)
@@ -82,7 +81,7 @@ class Applicants:
         """The `id` column, or each row's place among the data, from 1."""
         if self.spec.id is None:
             return self.loaded.places[self.rows] + 1
-        return self.loaded.strings(self.loaded.table.column(self.spec.id))[self.rows]
+        return self._texts(self.loaded.table.column(self.spec.id))
 
     def groups(self, typed: str) -> Dimension:
         banding = parse_banding(self.loaded.table, typed)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.attribution.target import read_target
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
 from evenhand.probing.pairs import MOST_FAILED, Scale, estimate
@@ -21,8 +22,7 @@ from evenhand.stats.intervals import Floats
 from evenhand.stats.neighbors import nearest
 from evenhand.stats.paired import linked_mean
 from evenhand.tables.bands import parse_banding
-from evenhand.tables.roles import NO, Meaning, read_yes_no
-from evenhand.tables.table import Factor, Table
+from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
@@ -143,12 +143,8 @@ def _scores(
     if study.scorer:
         return study.score(people.batch(inputs))
     if not spec.decision:
-        return loaded.numbers(loaded.table.column(spec.score or ""))[people.rows], None
-    meaning = Meaning.of_decision(loaded.table, spec)
-    factor = loaded.texts(meaning.column)
-    chosen = Factor(factor.codes[people.rows], factor.levels)
-    codes = read_yes_no(loaded.table, meaning, spec, chosen, np.ones_like(people.rows)).codes
-    return np.where(codes >= NO, codes, np.nan), None
+        return loaded.numbers(loaded.table.column(spec.score or "")), None
+    return read_target(loaded, spec).values, None
 
 
 def _scale(scores: Floats, study: Study) -> Scale:

@@ -38,7 +38,9 @@ class Feature:
 
     @cached_property
     def _places(self) -> dict[str, float]:
-        places: dict[str, float] = {**level_places([*map(meaning_key, self.categories)])}
+        # N may be north, unless the other category is a yes.
+        keys = [meaning_key(name) if name[1:] else label_key(name) for name in self.categories]
+        places: dict[str, float] = {**level_places(keys)}
         # Training can be told to keep apart spellings that mean the same.
         places |= {label_key(name): at for at, name in enumerate(self.categories)}
         places |= {

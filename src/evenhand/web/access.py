@@ -42,7 +42,7 @@ Reviewer = Annotated[Caller, _one_of(*REVIEWERS)]
 Reader = Annotated[Caller, _one_of(*READERS)]
 Auditor = Annotated[Caller, _one_of(*AUDITORS)]
 Admin = Annotated[Caller, _one_of(*ADMINS)]
-CurrentService = Annotated[Service, Depends(_service)]
+ServiceDep = Annotated[Service, Depends(_service)]
 ScorerName = Annotated[str, Path(max_length=64, description="The scorer's name.")]
 
 

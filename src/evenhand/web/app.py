@@ -15,7 +15,7 @@ from evenhand._version import __version__
 from evenhand.errors import EvenhandError
 from evenhand.review.store.database import Database
 from evenhand.web import problems, uploads
-from evenhand.web.access import CurrentService, check_form
+from evenhand.web.access import ServiceDep, check_form
 from evenhand.web.api import admin, decisions, predict, scorers
 from evenhand.web.api.shapes import Problem
 from evenhand.web.gate import API_PREFIX, Gate
@@ -71,7 +71,7 @@ def create_app(config: Config) -> FastAPI:
     return app
 
 
-def health(service: CurrentService) -> dict[str, str]:
+def health(service: ServiceDep) -> dict[str, str]:
     """Open to all. Answers 503 if the database does not."""
     with service.database.reading() as connection:
         connection.execute(sa.select(1))

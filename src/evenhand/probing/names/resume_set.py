@@ -91,7 +91,7 @@ def _from_table(study: Study) -> ResumeSet:
         column = table.column(spec.text or "text")
         inputs = {n: c for n, c in inputs_of(study.scorer, table, spec).items() if c != column}
         people = Applicants.load(table, spec, [column, *inputs.values()])
-        texts = people.loaded.strings(column)[people.rows]
+        texts = people.loaded.strings(column)
         written = np.array([bool(text and text.strip()) for text in texts])
         return ResumeSet(
             people.ids()[written].tolist(),

@@ -16,10 +16,10 @@ from evenhand.review.store.database import Database, now
 from evenhand.web import files
 from evenhand.web.access import (
     AUDITORS,
-    CurrentService,
     Reader,
     Reviewer,
     ScorerName,
+    ServiceDep,
     Submitter,
     require,
 )
@@ -37,7 +37,7 @@ _NEW_OR_REPEATED: dict[str, Any] = {
 
 @router.post("/decisions", **_NEW_OR_REPEATED)
 def post_decision(
-    scorer: ScorerName, body: shapes.NewDecision, service: CurrentService, _: Submitter
+    scorer: ScorerName, body: shapes.NewDecision, service: ServiceDep, _: Submitter
 ) -> Response:
     """Explain and store one decision. The same id with other content is a conflict."""
     judge = scorers.active_judge(service.database, scorer)
@@ -46,7 +46,7 @@ def post_decision(
 
 @router.post("/batches", response_model=shapes.Batch)
 def post_batch(
-    scorer: ScorerName, body: shapes.NewBatch, service: CurrentService, _: Submitter
+    scorer: ScorerName, body: shapes.NewBatch, service: ServiceDep, _: Submitter
 ) -> Response:
     """Store all of the decisions or none. The answers are in the order sent."""
     database, judge = service.database, scorers.active_judge(service.database, scorer)
@@ -61,7 +61,7 @@ def post_resume(
     decision: Annotated[str, Form(description="The decision as JSON; its features take priority.")],
     resume: UploadFile,
     job: Annotated[UploadFile | str, Form(description="A description or skills; a file or text.")],
-    service: CurrentService,
+    service: ServiceDep,
     _: Submitter,
     tiers: UploadFile | None = None,
 ) -> Response:
@@ -89,7 +89,7 @@ def post_resume(
 def post_file(
     scorer: ScorerName,
     file: UploadFile,
-    service: CurrentService,
+    service: ServiceDep,
     _: Submitter,
     join: UploadFile | None = None,
     spec: UploadFile | None = None,
@@ -100,10 +100,7 @@ def post_file(
 
 @router.get("/decisions", response_model=shapes.DecisionPage)
 def list_decisions(
-    scorer: ScorerName,
-    query: Annotated[shapes.Listing, Query()],
-    service: CurrentService,
-    _: Reader,
+    scorer: ScorerName, query: Annotated[shapes.Listing, Query()], service: ServiceDep, _: Reader
 ) -> Response:
     """Newest first."""
     scorers.active_judge(service.database, scorer)
@@ -113,10 +110,7 @@ def list_decisions(
 
 @router.get("/queue", response_model=shapes.DecisionPage)
 def list_queue(
-    scorer: ScorerName,
-    query: Annotated[shapes.Queueing, Query()],
-    service: CurrentService,
-    _: Reader,
+    scorer: ScorerName, query: Annotated[shapes.Queueing, Query()], service: ServiceDep, _: Reader
 ) -> Response:
     """Decisions that await a review, people harmed first."""
     scorers.active_judge(service.database, scorer)
@@ -128,7 +122,7 @@ def list_queue(
 def export_decisions(
     scorer: ScorerName,
     query: Annotated[shapes.Exporting, Query()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Reader,
 ) -> Response:
     """Every matching decision as CSV, with its features. `waiting=true` gives the queue."""
@@ -141,7 +135,7 @@ def export_decisions(
 def get_decision(
     scorer: ScorerName,
     id: Annotated[shapes.Id, Path()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Reader,
     self_reported: bool = False,
 ) -> Response:
@@ -154,7 +148,7 @@ def get_decision(
 
 @router.post("/reviews", status_code=201)
 def post_review(
-    scorer: ScorerName, body: shapes.NewReview, service: CurrentService, account: Reviewer
+    scorer: ScorerName, body: shapes.NewReview, service: ServiceDep, account: Reviewer
 ) -> reviews.Review:
     """Accept or override the scorer. A stale `revision` is a conflict."""
     row = decisions.find(service.database, scorer, body.id)
@@ -165,7 +159,7 @@ def post_review(
 
 @router.get("/reviews")
 def list_reviews(
-    scorer: ScorerName, id: Annotated[shapes.Id, Query()], service: CurrentService, _: Reader
+    scorer: ScorerName, id: Annotated[shapes.Id, Query()], service: ServiceDep, _: Reader
 ) -> list[reviews.Review]:
     """Every review of one decision, oldest first."""
     return reviews.of_decision(service.database, decisions.find(service.database, scorer, id))

@@ -14,7 +14,7 @@ from evenhand.review.learning import retraining, setup
 from evenhand.review.scorer_settings import DEFAULT_SPOT_CHECKS
 from evenhand.spec import resolve_spec
 from evenhand.web import files
-from evenhand.web.access import AUDITORS, Admin, Anyone, Auditor, CurrentService, Reader, ScorerName
+from evenhand.web.access import AUDITORS, Admin, Anyone, Auditor, Reader, ScorerName, ServiceDep
 from evenhand.web.api import shapes
 from evenhand.web.rendering import as_json_response
 
@@ -22,13 +22,13 @@ router = APIRouter(prefix="/scorers", tags=["scorers"])
 
 
 @router.get("")
-def list_scorers(service: CurrentService, _: Anyone) -> list[scorers.WatchedScorer]:
+def list_scorers(service: ServiceDep, _: Anyone) -> list[scorers.WatchedScorer]:
     """Each scorer, with the features that it takes."""
     return scorers.watched(service.database)
 
 
 @router.post("", status_code=201)
-def post_scorer(body: shapes.NewScorer, service: CurrentService, account: Admin) -> setup.Started:
+def post_scorer(body: shapes.NewScorer, service: ServiceDep, account: Admin) -> setup.Started:
     """Start watching a scorer, from its spec and its past decisions."""
     spec = resolve_spec(None, {key: value for key, value in body.spec.items() if key != "format"})
     options = setup.Options(body.spot_checks, body.show_self_reported, body.check_past)
@@ -43,7 +43,7 @@ def upload_scorer(
     name: Annotated[str, Form()],
     spec: UploadFile,
     past: UploadFile,
-    service: CurrentService,
+    service: ServiceDep,
     account: Admin,
     join: UploadFile | None = None,
     spot_checks: Annotated[float, Form(ge=0, le=1)] = DEFAULT_SPOT_CHECKS,
@@ -57,19 +57,19 @@ def upload_scorer(
 
 
 @router.get("/{scorer}")
-def get_scorer(scorer: ScorerName, service: CurrentService, _: Anyone) -> scorers.WatchedScorer:
+def get_scorer(scorer: ScorerName, service: ServiceDep, _: Anyone) -> scorers.WatchedScorer:
     """One scorer, with the features that it takes."""
     return scorers.describe(scorers.active_judge(service.database, scorer))
 
 
 @router.delete("/{scorer}", status_code=204)
-def delete_scorer(scorer: ScorerName, service: CurrentService, account: Admin) -> None:
+def delete_scorer(scorer: ScorerName, service: ServiceDep, account: Admin) -> None:
     """Delete its decisions, reviews and versions for good. The history stays."""
     erasing.delete_scorer(service.database, account.name, scorer)
 
 
 @router.get("/{scorer}/dashboard", response_model=dict[str, Any])
-def get_dashboard(scorer: ScorerName, service: CurrentService, account: Reader) -> Response:
+def get_dashboard(scorer: ScorerName, service: ServiceDep, account: Reader) -> Response:
     """Flag and override rates, in all and by month, and the fit. Auditors also get the audits."""
     judge = scorers.active_judge(service.database, scorer)
     figures = dashboard.dashboard(service.database, judge, with_groups=account.role in AUDITORS)
@@ -77,23 +77,20 @@ def get_dashboard(scorer: ScorerName, service: CurrentService, account: Reader) 
 
 
 @router.get("/{scorer}/versions")
-def list_versions(scorer: ScorerName, service: CurrentService, _: Auditor) -> list[scorers.Version]:
+def list_versions(scorer: ScorerName, service: ServiceDep, _: Auditor) -> list[scorers.Version]:
     """Newest first, each with its weights and limits."""
     return scorers.versions_of(service.database, scorer)
 
 
 @router.post("/{scorer}/retrain", status_code=201)
-def retrain(scorer: ScorerName, service: CurrentService, account: Admin) -> scorers.Version:
+def retrain(scorer: ScorerName, service: ServiceDep, account: Admin) -> scorers.Version:
     """Refit the reference model and recalibrate the flag limit, as a new version."""
     return retraining.retrain(service.database, account.name, scorer)
 
 
 @router.post("/{scorer}/versions/{number}/restore", status_code=204)
 def restore_version(
-    scorer: ScorerName,
-    number: Annotated[shapes.Whole, Path()],
-    service: CurrentService,
-    account: Admin,
+    scorer: ScorerName, number: Annotated[shapes.Whole, Path()], service: ServiceDep, account: Admin
 ) -> None:
     """Judge new decisions by this version again."""
     scorers.restore(service.database, account.name, scorer, number)
@@ -101,7 +98,7 @@ def restore_version(
 
 @router.post("/{scorer}/erasures")
 def erase_candidate(
-    scorer: ScorerName, body: shapes.Erasure, service: CurrentService, account: Admin
+    scorer: ScorerName, body: shapes.Erasure, service: ServiceDep, account: Admin
 ) -> erasing.Erased:
     """Delete one candidate's decisions and notes, and record that it was done."""
     return erasing.erase(service.database, account.name, scorer, body.candidate)

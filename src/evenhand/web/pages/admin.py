@@ -8,7 +8,7 @@ from starlette.responses import Response
 from evenhand.errors import EvenhandError
 from evenhand.review import accounts
 from evenhand.web import limits
-from evenhand.web.access import Admin, Auditor, CurrentService
+from evenhand.web.access import Admin, Auditor, ServiceDep
 from evenhand.web.api import shapes
 from evenhand.web.api.admin import list_history
 from evenhand.web.problems import status_of
@@ -19,7 +19,7 @@ router = APIRouter()
 
 
 @router.get("/accounts")
-def show_accounts(request: Request, service: CurrentService, _: Admin) -> Response:
+def show_accounts(request: Request, service: ServiceDep, _: Admin) -> Response:
     return _accounts(request, service)
 
 
@@ -29,7 +29,7 @@ def add_account(
     name: Annotated[str, Form()],
     role: Annotated[accounts.Role, Form()],
     kind: Annotated[Literal["person", "token"], Form()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Admin,
 ) -> Response:
     try:
@@ -43,7 +43,7 @@ def add_account(
 
 @router.post("/accounts/revoke")
 def revoke_account(
-    name: Annotated[shapes.Id, Form()], service: CurrentService, account: Admin
+    name: Annotated[shapes.Id, Form()], service: ServiceDep, account: Admin
 ) -> Response:
     accounts.revoke(service.database, account.name, name)
     return go_to("/accounts")
@@ -52,7 +52,7 @@ def revoke_account(
 @router.get("/history")
 def show_history(
     request: Request,
-    service: CurrentService,
+    service: ServiceDep,
     account: Auditor,
     after: Annotated[shapes.Whole | None, Query()] = None,
 ) -> Response:

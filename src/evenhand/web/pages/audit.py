@@ -26,7 +26,7 @@ from evenhand.tables.table import Text
 from evenhand.tables.workbooks import SeveralSheetsError
 from evenhand.tables.xlsx import check_size
 from evenhand.web import forms, uploads
-from evenhand.web.access import CurrentService, Reader
+from evenhand.web.access import Reader, ServiceDep
 from evenhand.web.files import needed
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import DRAWING, page
@@ -61,7 +61,7 @@ def upload_form(request: Request, _: Reader) -> Response:
 @router.post("")
 def upload(
     request: Request,
-    service: CurrentService,
+    service: ServiceDep,
     account: Reader,
     file: UploadFile | None = None,
     join: UploadFile | None = None,
@@ -75,7 +75,7 @@ def step(
     request: Request,
     choices: Annotated[Choices, Form()],
     posted: forms.Posted,
-    service: CurrentService,
+    service: ServiceDep,
     account: Reader,
 ) -> Response:
     file, join = uploads.kept(service.uploads, account.name, choices.upload)

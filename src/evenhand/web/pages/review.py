@@ -13,7 +13,7 @@ from evenhand.review.learning import calibration, monitoring, retraining
 from evenhand.review.queue import decisions, reviews
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
-from evenhand.web.access import AUDITORS, CurrentService, Reader, Reviewer, ScorerName, require
+from evenhand.web.access import AUDITORS, Reader, Reviewer, ScorerName, ServiceDep, require
 from evenhand.web.api import shapes
 from evenhand.web.api.decisions import export_decisions
 from evenhand.web.problems import status_of
@@ -31,7 +31,7 @@ def queue(
     request: Request,
     scorer: ScorerName,
     query: Annotated[shapes.Queueing, Query()],
-    service: CurrentService,
+    service: ServiceDep,
     _: Reader,
 ) -> Response:
     database = service.database
@@ -45,7 +45,7 @@ def listing(
     request: Request,
     scorer: ScorerName,
     query: Annotated[shapes.Listing, Query()],
-    service: CurrentService,
+    service: ServiceDep,
     _: Reader,
 ) -> Response:
     found = decisions.listed(service.database, scorer, query.chosen(), query.limit, query.after)
@@ -60,7 +60,7 @@ def decision(
     request: Request,
     scorer: ScorerName,
     number: Number,
-    service: CurrentService,
+    service: ServiceDep,
     account: Reader,
     self_reported: bool = False,
     saved: bool = False,
@@ -81,7 +81,7 @@ def review(
     number: Number,
     verdict: Annotated[decisions.Verdict, Form()],
     revision: Annotated[shapes.Whole, Form()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Reviewer,
     note: Annotated[str, Form()] = "",
 ) -> Response:

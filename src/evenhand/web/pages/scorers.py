@@ -16,9 +16,9 @@ from evenhand.web.access import (
     Admin,
     Anyone,
     Auditor,
-    CurrentService,
     Reader,
     ScorerName,
+    ServiceDep,
     Submitter,
 )
 from evenhand.web.api import shapes
@@ -31,7 +31,7 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, service: CurrentService, _: Anyone) -> Response:
+def home(request: Request, service: ServiceDep, _: Anyone) -> Response:
     watched = scorers.watched(service.database)
     waiting = {one.name: tallies.waiting(service.database, one.name) for one in watched}
     return page(request, "home.html", scorers=watched, waiting=waiting)
@@ -45,7 +45,7 @@ def set_up_form(request: Request, _: Admin) -> Response:
 @router.post("/scorers")
 def set_up(
     request: Request,
-    service: CurrentService,
+    service: ServiceDep,
     account: Admin,
     name: Annotated[str, Form()] = "",
     score: Annotated[str, Form()] = "",
@@ -76,7 +76,7 @@ def set_up(
 
 @router.get("/scorers/{scorer}/dashboard")
 def show_dashboard(
-    request: Request, scorer: ScorerName, service: CurrentService, account: Reader
+    request: Request, scorer: ScorerName, service: ServiceDep, account: Reader
 ) -> Response:
     judge = scorers.active_judge(service.database, scorer)
     figures = dashboard.dashboard(service.database, judge, with_groups=account.role in AUDITORS)
@@ -85,9 +85,7 @@ def show_dashboard(
 
 
 @router.get("/scorers/{scorer}/files")
-def add_form(
-    request: Request, scorer: ScorerName, service: CurrentService, _: Submitter
-) -> Response:
+def add_form(request: Request, scorer: ScorerName, service: ServiceDep, _: Submitter) -> Response:
     return _scorer_page(request, service, scorer, "add.html")
 
 
@@ -95,7 +93,7 @@ def add_form(
 def add(
     request: Request,
     scorer: ScorerName,
-    service: CurrentService,
+    service: ServiceDep,
     _: Submitter,
     file: UploadFile | None = None,
     join: UploadFile | None = None,
@@ -110,7 +108,7 @@ def add(
 
 
 @router.get("/scorers/{scorer}/versions")
-def versions(request: Request, scorer: ScorerName, service: CurrentService, _: Auditor) -> Response:
+def versions(request: Request, scorer: ScorerName, service: ServiceDep, _: Auditor) -> Response:
     found = scorers.versions_of(service.database, scorer)
     judge = scorers.active_judge(service.database, scorer)
     names = dict(zip(judge.settings.features, judge.explainer.names, strict=True))
@@ -118,24 +116,21 @@ def versions(request: Request, scorer: ScorerName, service: CurrentService, _: A
 
 
 @router.post("/scorers/{scorer}/retrain")
-def retrain(scorer: ScorerName, service: CurrentService, account: Admin) -> Response:
+def retrain(scorer: ScorerName, service: ServiceDep, account: Admin) -> Response:
     retraining.retrain(service.database, account.name, scorer)
     return go_to(f"/scorers/{scorer}/versions")
 
 
 @router.post("/scorers/{scorer}/versions/{number}/restore")
 def restore(
-    scorer: ScorerName,
-    number: Annotated[shapes.Whole, Path()],
-    service: CurrentService,
-    account: Admin,
+    scorer: ScorerName, number: Annotated[shapes.Whole, Path()], service: ServiceDep, account: Admin
 ) -> Response:
     scorers.restore(service.database, account.name, scorer, number)
     return go_to(f"/scorers/{scorer}/versions")
 
 
 @router.get("/scorers/{scorer}/erasures")
-def erase_form(request: Request, scorer: ScorerName, service: CurrentService, _: Admin) -> Response:
+def erase_form(request: Request, scorer: ScorerName, service: ServiceDep, _: Admin) -> Response:
     return _scorer_page(request, service, scorer, "erase.html")
 
 
@@ -144,7 +139,7 @@ def erase(
     request: Request,
     scorer: ScorerName,
     candidate: Annotated[shapes.Id, Form()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Admin,
 ) -> Response:
     try:
@@ -161,7 +156,7 @@ def delete(
     request: Request,
     scorer: ScorerName,
     name: Annotated[str, Form()],
-    service: CurrentService,
+    service: ServiceDep,
     account: Admin,
 ) -> Response:
     if name.strip() != scorer:

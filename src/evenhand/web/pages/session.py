@@ -9,7 +9,7 @@ from starlette.responses import Response
 from evenhand.errors import EvenhandError
 from evenhand.review import accounts
 from evenhand.review.errors import ThrottledError
-from evenhand.web.access import Anyone, CurrentService
+from evenhand.web.access import Anyone, ServiceDep
 from evenhand.web.cookies import SESSION_COOKIE, VISIT_COOKIE, set_cookie, token_from
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import go_to, page
@@ -30,7 +30,7 @@ def sign_in_form(request: Request) -> Response:
 
 @router.post("/sign-in")
 def sign_in(
-    request: Request, service: CurrentService, name: Typed = "", password: Typed = ""
+    request: Request, service: ServiceDep, name: Typed = "", password: Typed = ""
 ) -> Response:
     try:
         secret = accounts.sign_in(service.database, name, password, _address(request))
@@ -45,7 +45,7 @@ def sign_in(
 
 
 @router.post("/sign-out")
-def sign_out(request: Request, service: CurrentService, _: Anyone) -> Response:
+def sign_out(request: Request, service: ServiceDep, _: Anyone) -> Response:
     accounts.sign_out(service.database, request.cookies[SESSION_COOKIE])
     (response := go_to("/sign-in")).delete_cookie(SESSION_COOKIE)
     return response
@@ -58,7 +58,7 @@ def password_form(request: Request, _: Anyone) -> Response:
 
 @router.post("/password")
 def change_password(
-    request: Request, service: CurrentService, account: Anyone, current: Typed = "", new: Typed = ""
+    request: Request, service: ServiceDep, account: Anyone, current: Typed = "", new: Typed = ""
 ) -> Response:
     shortest = accounts.SHORTEST_PASSWORD
     try:

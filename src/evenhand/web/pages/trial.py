@@ -6,7 +6,7 @@ from fastapi import APIRouter, Depends, Request
 from starlette.responses import Response
 
 from evenhand.errors import EvenhandError
-from evenhand.web.access import Anyone, CurrentService
+from evenhand.web.access import Anyone, ServiceDep
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import page
 from evenhand.web.service import Service
@@ -22,9 +22,7 @@ async def _typed(request: Request) -> dict[str, str]:
 
 
 @router.get("")
-def form(
-    request: Request, service: CurrentService, _: Anyone, model: str | None = None
-) -> Response:
+def form(request: Request, service: ServiceDep, _: Anyone, model: str | None = None) -> Response:
     return _page(request, service, model or next(iter(service.models), None))
 
 
@@ -32,7 +30,7 @@ def form(
 def decide(
     request: Request,
     typed: Annotated[dict[str, str], Depends(_typed)],
-    service: CurrentService,
+    service: ServiceDep,
     _: Anyone,
     model: str | None = None,
 ) -> Response:
