@@ -7,7 +7,7 @@ from evenhand.people import clues
 from evenhand.spec import Spec
 from evenhand.tables.bands import parse_banding
 from evenhand.tables.cuts import KEEP_EACH
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
 _JOB = re.compile(

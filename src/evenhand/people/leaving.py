@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection
 
 from evenhand.people import clues
-from evenhand.tables.labels import name_words
+from evenhand.tables.spellings import name_words
 
 _OWN_CHOICE = re.compile(
     r"(\w+ ){0,3}(accepted|took|taken|found) (an ?other|other|a different|a competing|a counter)"

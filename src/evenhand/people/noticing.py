@@ -9,8 +9,9 @@ from evenhand.errors import listing, quoted
 from evenhand.people import clues, days, endings, filters, jobs, leaving
 from evenhand.people.people import People
 from evenhand.spec import Spec
-from evenhand.tables.labels import Cleaner, label_key, name_words, tidy
+from evenhand.tables.labels import Cleaner, label_key, tidy
 from evenhand.tables.sampling import Repeats, Values, combinations, distinct_columns, repeats_of
+from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
 # Enough to take in a whole export of ordinary size, however it is sorted.

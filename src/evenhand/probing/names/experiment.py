@@ -19,7 +19,7 @@ from evenhand.probing.study import MOST_EXAMPLES, Study, gravest
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted, figure, value_of
 from evenhand.results import Finding
-from evenhand.spec.probing import Edit
+from evenhand.settings.probe import Edit
 from evenhand.stats.intervals import Floats
 
 logger = logging.getLogger(__name__)
