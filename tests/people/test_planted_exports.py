@@ -174,8 +174,8 @@ def test_a_closed_job_is_left_to_the_user(reason):
 
 
 def test_a_history_with_no_ending_is_still_in_process():
-    ends = {"M": ["Hired", "Rejected"] * 50, "F": ["Hired", "Rejected", None] * 50 + ["Withdrew"]}
-    result = evenhand.audit(histories(ends), undecided="Status=Withdrew", **HISTORY)
+    ends = {"M": ["Hired", "Rejected"] * 50, "F": ["Hired", "Rejected", None] * 50}
+    result = evenhand.audit(histories(ends), **HISTORY)
     assert counts(result) == {"F": (50, 100), "M": (50, 100)}
     assert "still in process: 50." in " ".join(result.notes)
     assert not result.cautions
@@ -199,6 +199,15 @@ def test_counts_of_a_bad_result(bad):
 
 def test_the_suggestion_offers_to_compare_within_jobs():
     assert '--by "Job Title"' in " ".join(suggested(two_jobs("Job Title")).notes)
+
+
+def test_an_adverse_gap_over_several_jobs_names_the_flag():
+    frame = loans().query("Date < '2026-03'").assign(Product=lambda f: f.index % 4)
+    settings = {"focus": "unfavorable", **LOANS}
+    result = evenhand.audit(frame, **settings)
+    assert "--by Product" in told(result)
+    assert not result.cautions
+    assert "--by Product" not in told(evenhand.audit(frame, by="Product", **settings))
 
 
 def test_a_header_that_repeats_a_name_is_still_the_header(write):

@@ -85,9 +85,9 @@ def audit(
         definition_name(typed)
     logger.info("Opening the data")
     with open_table(data, resolved, join=join, expected=columns_named(resolved)) as table:
-        result = _audit_table(table, resolved)
+        result, columns = _audit_table(table, resolved), table.columns
     result._chosen_definitions()  # Raises if one of them lacks its columns.
-    return replace(result, headline=headline(result), findings=findings_of(result))
+    return replace(result, headline=headline(result), findings=findings_of(result, columns))
 
 
 def _audit_table(table: Table, spec: Spec) -> AuditResult:

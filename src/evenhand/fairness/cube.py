@@ -13,6 +13,7 @@ from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.fairness import selection
 from evenhand.fairness.pools import select_in_pools
 from evenhand.fairness.selection import Rule
+from evenhand.people.endings import has_endings
 from evenhand.people.periods import MONTH, read_periods, with_months
 from evenhand.people.reasons import UNDECIDED
 from evenhand.people.rows import read_people
@@ -96,7 +97,7 @@ class Census:
         self._people = read_people(table, spec, self._columns_read(table))
         self.table = self._people.table
         self._splits: dict[str, Key] = {}
-        if spec.stage and spec.undecided:
+        if (spec.stage and spec.undecided) or has_endings(spec):
             self._splits["undecided"] = Text(IS_UNDECIDED)
         if spec.period:
             self.table, self._splits["period"] = with_months(self.table), Text(MONTH)

@@ -18,9 +18,9 @@ def has_endings(spec: Spec) -> bool:
     return bool(is_history and spec.unfavorable and not spec.decision)
 
 
-def is_habit(spec: Spec, refused: int, unended: int) -> bool:
+def is_habit(refused: int, unended: int) -> bool:
     """Whether most of those who stopped short have a row that says so."""
-    return bool(spec.undecided) and refused >= unended
+    return refused >= unended
 
 
 def stages(spec: Spec) -> list[str]:
@@ -52,7 +52,7 @@ def mark_unended(people: People) -> People:
     table = people.table.with_column(_STANDING, standing, "integer")
     found = people.using(table).values(_STANDING)
     refused, unended = (found.get(str(kind), 0) for kind in (_REFUSED, _OPEN))
-    is_open = is_habit(spec, refused, unended)
+    is_open = is_habit(refused, unended)
     kinds = f"{_MARKED}, {_OPEN}" if is_open else _MARKED
     table = table.with_column(
         IS_UNDECIDED,

@@ -104,7 +104,7 @@ def _of_endings(table: Table, spec: Spec) -> Iterator[str]:
     for at, cleaner in enumerate(cleaners):
         kept = _without(kept, at, cleaner, marks.get(cleaner.column, ()))
     unended = repeats_of(table, ids, [], SAMPLE_ROWS).ids - (rows.total() - kept.total())
-    if unended > 0 and refused and not endings.is_habit(spec, refused, unended):
+    if unended > 0 and refused and not endings.is_habit(refused, unended):
         yield (
             f"Some histories in {quoted(stage)} end in {listing(spec.unfavorable)}, but about "
             f"{unended:,} just stop. Those people were counted as turned down, which can make a "
