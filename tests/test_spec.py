@@ -2,7 +2,7 @@ import pytest
 
 import evenhand
 from evenhand import Spec, SpecError
-from evenhand.spec import resolve_spec
+from evenhand.settings.spec import resolve_spec
 
 
 def test_a_saved_spec_reloads_unchanged(tmp_path):
@@ -75,7 +75,7 @@ def test_a_shared_specs_other_keys_are_silent(audit_counts):
 def test_an_error_names_a_setting_in_the_readers_words(terminal, python, page):
     evenhand.Spec()
     error = evenhand.SpecError(terminal)
-    assert (error.message, error.for_python, error.for_page) == (
+    assert (error.message, str(error), error.for_page) == (
         terminal,
         python or terminal,
         page or terminal,

@@ -10,16 +10,16 @@ from types import SimpleNamespace
 
 import numpy as np
 
-from evenhand.fairness.assessment import Assessor
-from evenhand.fairness.cube import Cube
+from evenhand.fairness.comparing.assessment import Assessor
+from evenhand.fairness.comparing.second_look import with_larger_reference
+from evenhand.fairness.counting.cube import Cube
+from evenhand.fairness.counting.selection import Rule
+from evenhand.fairness.counting.tally import group_by, groupings_of, tally
 from evenhand.fairness.findings.like_for_like import adverse_in_strata
-from evenhand.fairness.second_look import with_larger_reference
-from evenhand.fairness.selection import Rule
-from evenhand.fairness.tally import group_by, groupings_of, tally
+from evenhand.people.values.labels import Cleaner, Labels
+from evenhand.people.values.roles import Dimension
 from evenhand.results import Rows
-from evenhand.spec import Spec
-from evenhand.tables.labels import Cleaner, Labels
-from evenhand.tables.roles import Dimension
+from evenhand.settings.spec import Spec
 from evenhand.tables.table import Clusters
 
 

@@ -9,12 +9,12 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from evenhand.fairness.assessment import Assessor
-from evenhand.fairness.cube import Census
-from evenhand.fairness.periods import audit_periods, trends_of
-from evenhand.fairness.second_look import with_larger_reference
-from evenhand.fairness.tally import groupings_of, tally
-from evenhand.spec import Spec
+from evenhand.fairness.breakdowns.periods import audit_periods, trends_of
+from evenhand.fairness.comparing.assessment import Assessor
+from evenhand.fairness.comparing.second_look import with_larger_reference
+from evenhand.fairness.counting.cube import Census
+from evenhand.fairness.counting.tally import groupings_of, tally
+from evenhand.settings.spec import Spec
 from evenhand.tables.opening import open_table
 
 # The people of each group in a month, and everyone's rate in each month.

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from evenhand.screening.screener import Screener
     from evenhand.screening.store.importing import import_resumes
     from evenhand.screening.training.train import train_screener
-    from evenhand.spec import Spec
+    from evenhand.settings.spec import Spec
 
 __all__ = [
     "AuditResult",
@@ -72,7 +72,7 @@ _HOMES = {
     "ProbeResult": "probing.result",
     "ReferenceModel": "attribution.reference.model",
     "Screener": "screening.screener",
-    "Spec": "spec",
+    "Spec": "settings.spec",
     "audit": "fairness.audit",
     "compare": "mitigation.compare",
     "explain": "attribution.explain",

@@ -32,8 +32,7 @@ class EvenhandError(Exception):
         """In the terminal's words. Use this to build one message from another."""
         return super().__str__()
 
-    @property
-    def for_python(self) -> str:
+    def __str__(self) -> str:
         return _reworded(self.message, _as_keyword)
 
     @property

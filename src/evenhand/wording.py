@@ -2,7 +2,7 @@
 
 import re
 
-from evenhand.spec import Wording
+from evenhand.settings.values import Wording
 
 # Eight, eleven and eighteen start with a vowel, and so do their thousands.
 _A_BEFORE_VOWEL = re.compile(r"\b([Aa]) (?=8|1[18](?:,\d{3})*(?![\d,]))")

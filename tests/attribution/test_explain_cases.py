@@ -7,7 +7,7 @@ import pytest
 
 import evenhand
 from evenhand import DataError, SpecError
-from evenhand.spec import Wording
+from evenhand.settings.values import Wording
 from evenhand.wording import phrase
 
 ROLES = {"score": "score", "cutoff": 50, "merit": "skill", "model": "linear"}

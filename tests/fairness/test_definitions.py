@@ -7,8 +7,8 @@ from fairlearn import metrics
 from sklearn.metrics import roc_auc_score
 
 import evenhand
-from evenhand.fairness import scores
-from evenhand.fairness.definitions import DEFINITIONS
+from evenhand.fairness.definitions import scores
+from evenhand.fairness.definitions.catalog import DEFINITIONS
 
 REFERENCE = (4000, 1000, 2000, 3000)
 

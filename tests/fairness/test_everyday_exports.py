@@ -56,7 +56,7 @@ def test_all_selected_is_not_reported_as_no_gap(write, lines, settings, cause):
 
 
 def test_too_many_strata_are_refused_by_name(write, monkeypatch):
-    monkeypatch.setattr("evenhand.fairness.strata.MAX_STRATA", 2)
+    monkeypatch.setattr("evenhand.fairness.counting.strata.MAX_STRATA", 2)
     path = write("g,d,email", "A,Yes,a", "B,No,b", "B,Yes,c")
     with pytest.raises(evenhand.DataError, match="'email' has over 2 different values"):
         evenhand.audit(path, by="email", **ROLES)

@@ -9,9 +9,9 @@ from fairlearn import metrics
 from sklearn.metrics import precision_score
 
 import evenhand
-from evenhand.fairness.assessment import Assessor
-from evenhand.fairness.cube import Census
-from evenhand.fairness.tally import groupings_of, tally
+from evenhand.fairness.comparing.assessment import Assessor
+from evenhand.fairness.counting.cube import Population
+from evenhand.fairness.counting.tally import groupings_of, tally
 from evenhand.tables.opening import open_table
 
 # group, reference, (ratio, low, high), z, Fisher, mid-p, shortfalls, verdict
@@ -135,7 +135,7 @@ def test_fourteen_equal_groups_rarely_give_an_adverse_finding(write, size, rate)
     # The file is read once, and each run draws new counts for its groups.
     spec = evenhand.Spec(group="g", decision="d", favorable="1", count="n")
     with open_table(write("g,d,n", *(f"g{at},1,{size}" for at in range(14))), spec) as rows:
-        cube = Census(rows, spec).count()
+        cube = Population(rows, spec).count()
     assessor, first = Assessor(spec, {}, None), tally(cube, groupings_of(cube)[0])
     rng = np.random.default_rng(size)
     flagged = adverse = 0

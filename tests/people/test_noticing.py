@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 
 from evenhand import Spec
-from evenhand.people.noticing import notice
+from evenhand.people.guessing.noticing import notice
 from evenhand.tables.opening import open_table
 
 HIRING = {"group": "sex", "decision": "status", "favorable": "Hired"}

@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 import evenhand
-from evenhand.people.suggesting import first_rows, suggest
+from evenhand.people.guessing.suggesting import first_rows, suggest
 from evenhand.tables.opening import open_table
 
 HISTORY = {

@@ -7,10 +7,10 @@ import pytest
 
 import evenhand
 from evenhand.attribution.live import Explainer
-from evenhand.people import guessing
-from evenhand.people.protected import RACE, SEX, basis_of, columns_of, is_coded
+from evenhand.people.guessing import columns as guessing
+from evenhand.people.values.protected import RACE, SEX, basis_of, columns_of, is_coded
 from evenhand.review.scorer_settings import settle
-from evenhand.tables.frames import PlainTable
+from evenhand.tables.formats.frames import PlainTable
 from evenhand.tables.opening import open_table
 
 COLUMNS = {

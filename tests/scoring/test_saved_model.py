@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 from evenhand import DataError, Model, SpecError
 from evenhand.mitigation.training.tracks import TRACKS
-from evenhand.people.protected import basis_of_name
+from evenhand.people.values.protected import basis_of_name
 from evenhand.scoring.applying.applications import from_cells
 from evenhand.scoring.encoder import Feature
 

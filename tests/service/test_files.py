@@ -10,7 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from evenhand import DataError
-from evenhand.people.dates import read_dates
+from evenhand.people.dates.parsing import read_dates
 from evenhand.web import uploads
 
 only_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)

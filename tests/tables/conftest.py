@@ -1,6 +1,6 @@
 import pytest
 
-from evenhand.spec import Spec
+from evenhand.settings.spec import Spec
 from evenhand.tables.opening import open_table
 from evenhand.tables.table import Text
 

@@ -5,7 +5,8 @@ import pyarrow as pa
 import pytest
 
 from evenhand.errors import DataError
-from evenhand.tables import counting, engine
+from evenhand.tables import sql_table as counting
+from evenhand.tables.engines import local as engine
 from evenhand.tables.opening import open_table
 from evenhand.tables.table import Bands, Grid, Text
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evenhand.people.values.bands import _span
+from evenhand.people.values.labels import label_key
 from evenhand.tables import spellings
-from evenhand.tables.bands import _span
-from evenhand.tables.labels import label_key
 
 KEYWORDS = {
     "Native American or Alaska Native": "indian",

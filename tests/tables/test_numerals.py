@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from evenhand.errors import DataError
-from evenhand.tables.engine import start_engine
+from evenhand.tables.engines.local import start_engine
 from evenhand.tables.numerals import number_sql, read_number
 from evenhand.tables.source import Field
 from evenhand.tables.sql import literal

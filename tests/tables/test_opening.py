@@ -11,8 +11,8 @@ import polars as pl
 import pytest
 
 from evenhand.errors import DataError
-from evenhand.tables import files
-from evenhand.tables.engine import start_engine
+from evenhand.tables.engines.local import start_engine
+from evenhand.tables.formats import files
 
 TABLE = "sex,hired\nF,1\nM,0\nF,0\n"
 

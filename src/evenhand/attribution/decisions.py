@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 
 from evenhand.attribution.reference.model import Attribution, ReferenceModel
 from evenhand.attribution.target import Target
-from evenhand.spec import Spec
+from evenhand.settings.explain import ExplainSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.regression import mills_ratio
 
@@ -35,7 +35,11 @@ class Decisions:
 
 
 def assess(
-    model: ReferenceModel, parts: Attribution, target: Target, usable: NDArray[np.bool_], spec: Spec
+    model: ReferenceModel,
+    parts: Attribution,
+    target: Target,
+    usable: NDArray[np.bool_],
+    spec: ExplainSettings,
 ) -> Decisions:
     is_proxy = np.array([feature.role == "proxy" for feature in model.features])
     sizes = np.abs(parts.contributions)

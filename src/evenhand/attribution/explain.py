@@ -24,12 +24,13 @@ from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.attribution.result import Detail, ExplainResult
 from evenhand.attribution.target import Target, read_target, target_column
 from evenhand.errors import SpecError, quoted
-from evenhand.fairness.selection import check_roles
+from evenhand.fairness.counting.selection import check_roles
 from evenhand.people.loading import load_people
+from evenhand.people.values.inputs import Input
 from evenhand.results import RESULT_FORMAT, Provenance, Rows
-from evenhand.spec import Spec, SpecLike, given_in, resolve_spec
+from evenhand.settings.explain import ExplainSettings
+from evenhand.settings.spec import SpecLike, given_in, resolve_spec, settings_for
 from evenhand.stats.intervals import Floats
-from evenhand.tables.columns import Input
 from evenhand.tables.opening import Data, open_table
 from evenhand.tables.table import Table
 
@@ -67,7 +68,7 @@ def explain(
         EvenhandError: The data or the settings need fixing; the message says how.
     """
     given = {"score": score, "cutoff": cutoff, "merit": merit, "proxy": proxy}
-    resolved = resolve_spec(spec, given | settings)
+    resolved = settings_for(ExplainSettings, spec, given | settings)
     model = (
         using if using is None or isinstance(using, ReferenceModel) else ReferenceModel.load(using)
     )
@@ -84,15 +85,15 @@ def explain(
     return _explain(read, resolved, model)
 
 
-def _under_model(model: ReferenceModel, spec: Spec) -> Spec:
-    spec = resolve_spec(resolve_spec(None, model.settings), given_in(spec))
+def _under_model(model: ReferenceModel, spec: ExplainSettings) -> ExplainSettings:
+    spec = ExplainSettings.of(resolve_spec(resolve_spec(None, model.settings), given_in(spec)))
     if bool(spec.score) != (model.unit == "points"):
         needed = "--score" if model.unit == "points" else "--decision"
         raise SpecError(f"This reference model was fitted to a {needed} column. Give one too.")
     return spec
 
 
-def _check(spec: Spec) -> None:
+def _check(spec: ExplainSettings) -> None:
     check_roles(spec)
     if spec.count:
         raise SpecError("explain needs a row for each decision, and cannot use --count.")
@@ -111,7 +112,7 @@ class _Read:
     sources: tuple[str, ...]
 
 
-def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
+def _read(table: Table, spec: ExplainSettings, model: ReferenceModel | None) -> _Read:
     if model is None:
         named, notes = reading.name_features(table, spec)
     else:
@@ -143,7 +144,7 @@ def _read(table: Table, spec: Spec, model: ReferenceModel | None) -> _Read:
     )
 
 
-def _explain(read: _Read, spec: Spec, saved: ReferenceModel | None) -> ExplainResult:
+def _explain(read: _Read, spec: ExplainSettings, saved: ReferenceModel | None) -> ExplainResult:
     target, values = read.target, read.values
     has_result = ~np.isnan(target.values)
     usable = has_result.copy()

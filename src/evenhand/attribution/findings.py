@@ -8,7 +8,7 @@ import numpy as np
 from evenhand.attribution.records import FeatureSummary, fit_text, level_of, term_name
 from evenhand.attribution.reference.features import UNDISCLOSED
 from evenhand.attribution.result import ExplainResult
-from evenhand.fairness.verdicts import is_significant
+from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.report.formatting import counted, figure, interval, people, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.stats.intervals import Z95

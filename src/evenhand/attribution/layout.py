@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from evenhand.attribution.records import ExplainFigures, Person, fit_text, term_name
-from evenhand.fairness.estimates import estimates
+from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report import sections
 from evenhand.report.cells import level_word
 from evenhand.report.document import (

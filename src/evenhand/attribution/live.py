@@ -16,12 +16,12 @@ from evenhand.attribution.reference.features import RARE, Feature
 from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.attribution.target import Target
 from evenhand.errors import DataError, quoted
-from evenhand.fairness.selection import Rule
-from evenhand.spec import Spec
+from evenhand.fairness.counting.selection import Rule
+from evenhand.people.values.inputs import NO_AGE_FROM
+from evenhand.people.values.labels import BLANK, Cleaner, is_age, level_places
+from evenhand.settings.explain import ExplainSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.columns import NO_AGE_FROM
-from evenhand.tables.frames import cell_text
-from evenhand.tables.labels import BLANK, Cleaner, is_age, level_places
+from evenhand.tables.formats.frames import cell_text
 from evenhand.tables.numerals import read_number, weigh
 
 Value = str | float | bool | None
@@ -38,12 +38,12 @@ class _Records:
         return typed
 
 
-def cleaner_for(column: str, spec: Spec, values: Sequence[str] = ()) -> Cleaner:
+def cleaner_for(column: str, spec: ExplainSettings, values: Sequence[str] = ()) -> Cleaner:
     return Cleaner(_Records(), column, spec, values)
 
 
 class Explainer:
-    def __init__(self, model: ReferenceModel, spec: Spec) -> None:
+    def __init__(self, model: ReferenceModel, spec: ExplainSettings) -> None:
         self.model, self.spec = model, spec
         self.wording = ModelWording(model, spec)
         self.names = [self.wording.name(at) for at in range(len(model.features))]
@@ -94,7 +94,7 @@ class Explainer:
 class _Reader:
     """Turns one feature's value into the number that the model takes."""
 
-    def __init__(self, feature: Feature, spec: Spec) -> None:
+    def __init__(self, feature: Feature, spec: ExplainSettings) -> None:
         self._feature, self._mark = feature, spec.decimal
         levels = (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
         self._cleaner = cleaner_for(feature.column, spec, levels)

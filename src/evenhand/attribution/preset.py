@@ -1,6 +1,6 @@
 """The built-in hiring features. Sex and ethnicity are here to be measured, never to score with."""
 
-from evenhand.spec import Wording
+from evenhand.settings.values import Wording
 
 MERIT = {
     "skill_match": Wording(name="Skill match"),

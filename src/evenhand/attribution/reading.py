@@ -8,11 +8,11 @@ import numpy as np
 from evenhand.attribution import preset
 from evenhand.attribution.reference.features import RARE, Feature, Role
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.spec import Spec
+from evenhand.people.values.bands import plain_number
+from evenhand.people.values.inputs import Input
+from evenhand.people.values.labels import BLANK, UNKNOWN, label_key, level_places
+from evenhand.settings.explain import ExplainSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import plain_number
-from evenhand.tables.columns import Input
-from evenhand.tables.labels import BLANK, UNKNOWN, label_key, level_places
 from evenhand.tables.numerals import read_number
 from evenhand.tables.spellings import name_words, yes_or_no
 from evenhand.tables.table import Table
@@ -34,7 +34,7 @@ class Named:
     neutral: str | None
 
 
-def name_features(table: Table, spec: Spec) -> tuple[list[Named], list[str]]:
+def name_features(table: Table, spec: ExplainSettings) -> tuple[list[Named], list[str]]:
     """The features, and notes. With none named, the hiring preset applies."""
     roles: list[tuple[Role, tuple[str, ...]]] = [("merit", spec.merit), ("proxy", spec.proxy)]
     named = [_parse(table, typed, role) for role, typed_all in roles for typed in typed_all]

@@ -15,7 +15,8 @@ from evenhand.attribution import preset
 from evenhand.attribution.decisions import NOT_ASSESSABLE, Decisions
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.results import Estimate
-from evenhand.spec import Spec, Wording
+from evenhand.settings.explain import ExplainSettings
+from evenhand.settings.values import Wording
 from evenhand.stats.intervals import Floats
 from evenhand.tables.spellings import name_words
 from evenhand.wording import number_text, phrase
@@ -28,7 +29,7 @@ _CERTAIN = math.log(10_000)
 @dataclass(frozen=True)
 class ModelWording:
     model: ReferenceModel
-    spec: Spec
+    spec: ExplainSettings
 
     @cached_property
     def _wordings(self) -> list[Wording]:

@@ -7,7 +7,7 @@ from typing import Literal
 from evenhand.attribution.reference.collinearity import Leak
 from evenhand.attribution.reference.features import UNDISCLOSED, Role
 from evenhand.attribution.reference.fitting import Fit
-from evenhand.fairness.selection import Rule
+from evenhand.fairness.counting.selection import Rule
 from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Estimate, Finding, Provenance, Rows
 from evenhand.wording import number_text

@@ -11,7 +11,6 @@ from evenhand.attribution.decisions import BANDS, DECISIVE, Decisions
 from evenhand.attribution.records import Contribution, ExplainFigures, Person
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import OutputError
-from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.stats.intervals import Floats
@@ -62,9 +61,6 @@ class ExplainResult(ExplainFigures, Result):
 
     _detail: Any = field(default=None, compare=False)
 
-    def __repr__(self) -> str:
-        return f"<ExplainResult: {self.headline}>"
-
     @property
     def reference_model(self) -> ReferenceModel:
         """Save it, or pass it to `explain` as `using`, to explain new decisions."""
@@ -97,11 +93,6 @@ class ExplainResult(ExplainFigures, Result):
             "reasons": detail.reasons,
         }
 
-    def _summary(self) -> Document:
-        return layout.summary(self)
-
-    def _report(self) -> Document:
-        return layout.report(self)
-
-    def _charts(self) -> tuple[Chart, ...]:
-        return layout.charts(self)
+    _summary = layout.summary
+    _report = layout.report
+    _charts = layout.charts

@@ -6,10 +6,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import SpecError
-from evenhand.fairness.selection import Rule, cutoff_rule, label_rule, no_scores
-from evenhand.spec import Spec
+from evenhand.fairness.counting.selection import Rule, cutoff_rule, label_rule, no_scores
+from evenhand.people.values.roles import MISSING, NEITHER, NO, Meaning, read_yes_no
+from evenhand.settings.explain import ExplainSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.roles import MISSING, NEITHER, NO, Meaning, read_yes_no
 from evenhand.tables.rows import Loaded
 
 _FEWEST_SCORES = 5
@@ -25,7 +25,7 @@ class Target:
     left_out: dict[str, int]
 
 
-def target_column(spec: Spec) -> str:
+def target_column(spec: ExplainSettings) -> str:
     if not (column := spec.score or spec.decision):
         raise SpecError(
             "Say what to explain: --score COLUMN, or --decision COLUMN with --favorable VALUE."
@@ -33,7 +33,7 @@ def target_column(spec: Spec) -> str:
     return column
 
 
-def read_target(loaded: Loaded, spec: Spec) -> Target:
+def read_target(loaded: Loaded, spec: ExplainSettings) -> Target:
     table = loaded.table
     column = table.column(target_column(spec))
     if spec.decision:

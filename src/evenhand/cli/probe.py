@@ -46,7 +46,7 @@ def _add_test_of_variants(test: str, summary: str, data: Any = Files) -> None:
         join: Join = None,
     ) -> None:
         given = {"write_variants": write_variants, "scores": scores, "cache": cache}
-        _probe(run, test, files, scorer=scorer, join=join, **given)
+        _probe(run, test, files, (), scorer=scorer, join=join, **given)
 
     command.__doc__ = summary
     app.command(test)(with_settings(settings.PROBES[test])(command))

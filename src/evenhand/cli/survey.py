@@ -11,9 +11,9 @@ from pathlib import Path
 from typing import Literal
 
 from evenhand.errors import DataError, flag_of, listing, quoted
-from evenhand.people import guessing
-from evenhand.people.guessing import Seen
-from evenhand.people.suggesting import Suggestion, first_rows, suggest
+from evenhand.people.guessing import columns as guessing
+from evenhand.people.guessing.columns import Seen
+from evenhand.people.guessing.suggesting import Suggestion, first_rows, suggest
 from evenhand.report import terminal
 from evenhand.report.cells import printable
 from evenhand.report.document import Bullets, Column, Document, Paragraph, Section
@@ -21,8 +21,8 @@ from evenhand.report.document import Table as Grid
 from evenhand.results import RESULT_FORMAT, to_plain
 from evenhand.settings.shared import Reading
 from evenhand.settings.spec import Spec
+from evenhand.tables.formats.workbooks import SeveralSheetsError
 from evenhand.tables.opening import open_table
-from evenhand.tables.workbooks import SeveralSheetsError
 
 _MOST_SHEETS_TRIED = 6
 _SAMPLES_SHOWN = 5

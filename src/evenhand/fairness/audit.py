@@ -8,30 +8,31 @@ from typing import Any
 
 from evenhand._version import __version__
 from evenhand.fairness import ll144
-from evenhand.fairness.assessment import Assessor
-from evenhand.fairness.choosing import definition_name
-from evenhand.fairness.cube import NOT_A_NUMBER, Census, Cube
-from evenhand.fairness.eeo1 import in_eeo1_categories
+from evenhand.fairness.breakdowns.periods import audit_periods, trends_of
+from evenhand.fairness.breakdowns.stages import audit_steps
+from evenhand.fairness.breakdowns.subgroups import scan
+from evenhand.fairness.breakdowns.withdrawals import allowing_for_withdrawals
+from evenhand.fairness.comparing.assessment import Assessor
+from evenhand.fairness.comparing.reference import named_references
+from evenhand.fairness.comparing.second_look import with_larger_reference
+from evenhand.fairness.counting.cube import NOT_A_NUMBER, Cube, Population
+from evenhand.fairness.counting.eeo1 import in_eeo1_categories
+from evenhand.fairness.counting.strata import banding_notes, plan_strata, strata_of
+from evenhand.fairness.counting.tally import fingerprint, groupings_of, tally
+from evenhand.fairness.definitions.choosing import definition_name
+from evenhand.fairness.definitions.scores import ScoreCounts, count_scores, score_counts
 from evenhand.fairness.findings.headline import headline
 from evenhand.fairness.findings.overview import findings_of
-from evenhand.fairness.periods import audit_periods, trends_of
-from evenhand.fairness.reference import named_references
 from evenhand.fairness.result import AuditResult
-from evenhand.fairness.scores import ScoreCounts, count_scores, score_counts
-from evenhand.fairness.second_look import with_larger_reference
-from evenhand.fairness.stages import audit_steps
-from evenhand.fairness.strata import banding_notes, plan_strata, strata_of
-from evenhand.fairness.subgroups import scan
-from evenhand.fairness.tally import fingerprint, groupings_of, tally
-from evenhand.fairness.withdrawals import allowing_for_withdrawals
-from evenhand.people import totals
 from evenhand.people.columns import columns_named
-from evenhand.people.noticing import notice
+from evenhand.people.counts import totals
+from evenhand.people.guessing.noticing import notice
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.roles import dimension_key
 from evenhand.results import RESULT_FORMAT, Provenance
-from evenhand.spec import Spec, SpecLike, resolve_spec
-from evenhand.tables.bands import parse_banding
+from evenhand.settings.audit import AuditSettings
+from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.roles import dimension_key
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -80,7 +81,7 @@ def audit(
         "score": score,
         "cutoff": cutoff,
     }
-    resolved = resolve_spec(spec, roles | settings)
+    resolved = settings_for(AuditSettings, spec, roles | settings)
     for typed in resolved.definition:
         definition_name(typed)
     logger.info("Opening the data")
@@ -90,18 +91,18 @@ def audit(
     return replace(result, headline=headline(result), findings=findings_of(result, columns))
 
 
-def _audit_table(table: Table, spec: Spec) -> AuditResult:
+def _audit_table(table: Table, spec: AuditSettings) -> AuditResult:
     """Audit the rows as weighted people, and say what the user gave, not what that became."""
     groups = [parse_banding(table, typed).column for typed in spec.group]
     counted, reading = totals.as_counted(table, spec, groups)
     ll144.check_settings(reading)
-    census = Census(counted, reading)
-    result = _audit(census)
+    population = Population(counted, reading)
+    result = _audit(population)
     if spec.total:
         result = replace(
             result,
             rule=replace(result.rule, text=totals.rule_text(table, spec)),
-            suppressed=totals.suppressed_in(census.table, groups) or None,
+            suppressed=totals.suppressed_in(population.table, groups) or None,
         )
     return replace(
         result,
@@ -110,12 +111,12 @@ def _audit_table(table: Table, spec: Spec) -> AuditResult:
     )
 
 
-def _audit(census: Census) -> AuditResult:
-    table, spec = census.table, census.spec
-    by = plan_strata(census)
+def _audit(population: Population) -> AuditResult:
+    table, spec = population.table, population.spec
+    by = plan_strata(population)
     logger.info("Counting the rows")
-    cube = _in_categories(census.count([dimension_key(table, b, spec) for b in by]), spec)
-    strata = strata_of(census, by, cube) if by else None
+    cube = _in_categories(population.count([dimension_key(table, b, spec) for b in by]), spec)
+    strata = strata_of(population, by, cube) if by else None
     assessor = Assessor(spec, named_references(table, cube, spec), strata)
     plain = cube
     if cube.rule.basis == "stage" and not spec.standard:
@@ -125,12 +126,12 @@ def _audit(census: Census) -> AuditResult:
     scores: Sequence[ScoreCounts | None] = [None] * len(tallies)
     if spec.score:
         logger.info("Counting the scores")
-        scored = _in_categories(count_scores(census, cube), spec)
+        scored = _in_categories(count_scores(population, cube), spec)
         scores = [score_counts(scored, g, spec.lower_is_better) for g in groupings_of(scored)]
     searched = subgroups = None
     if spec.scan:
         logger.info("Scanning for subgroups")
-        searched, subgroups = scan(census, by)
+        searched, subgroups = scan(population, by)
 
     logger.info("Comparing the groups")
     tables = tuple(map(partial(assessor.assess, cube), tallies, scores))
@@ -158,12 +159,12 @@ def _audit(census: Census) -> AuditResult:
         rows=cube.rows,
         merges=(*cube.merges, *stratum_merges),
         bad_scores=table.not_numbers(cube.rule.column, _BAD_SCORES_SHOWN) if has_bad_scores else (),
-        notes=(*table.notes, *cube.notes, *banding_notes(census, by)),
+        notes=(*table.notes, *cube.notes, *banding_notes(population, by)),
         provenance=Provenance(
             __version__, spec.to_dict(), None, fingerprint(cube, tallies, strata), table.sources
         ),
     )
 
 
-def _in_categories(cube: Cube, spec: Spec) -> Cube:
+def _in_categories(cube: Cube, spec: AuditSettings) -> Cube:
     return in_eeo1_categories(cube) if spec.standard == "ll144" else cube

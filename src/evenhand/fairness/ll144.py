@@ -6,12 +6,12 @@ from itertools import product
 from typing import Literal
 
 from evenhand.errors import SpecError
-from evenhand.fairness.cube import Cube
-from evenhand.fairness.eeo1 import SEX_CATEGORIES
+from evenhand.fairness.counting.cube import Cube
+from evenhand.fairness.counting.eeo1 import SEX_CATEGORIES
+from evenhand.fairness.counting.tally import Tally
 from evenhand.fairness.records import AuditTable, GroupResult
-from evenhand.fairness.tally import Tally
 from evenhand.results import Estimate
-from evenhand.spec import Spec
+from evenhand.settings.audit import AuditSettings
 
 EXCLUDED = "the category is under 2% of the data, and was excluded"
 _JUSTIFICATION = (
@@ -60,7 +60,7 @@ class Summary:
     tables: tuple[CategoryTable, ...]
 
 
-def check_settings(spec: Spec) -> None:
+def check_settings(spec: AuditSettings) -> None:
     if spec.standard is None:
         if spec.exclude_under_2_percent:
             raise SpecError("--exclude-under-2-percent goes with --standard ll144.")
@@ -70,7 +70,7 @@ def check_settings(spec: Spec) -> None:
         raise SpecError("Local Law 144 audits a tool's results. Give --decision or --score.")
 
 
-def excluded_groups(tally: Tally, spec: Spec) -> set[int]:
+def excluded_groups(tally: Tally, spec: AuditSettings) -> set[int]:
     """Categories strictly under 2% of everyone audited, unknowns included."""
     everyone = int(tally.n.sum()) + tally.unknown
     small = {at for at, n in enumerate(tally.n.tolist()) if 50 * n < everyone}
@@ -91,7 +91,7 @@ def without_ratio(group: GroupResult) -> GroupResult:
     )
 
 
-def summarize(cube: Cube, tables: Sequence[AuditTable], spec: Spec) -> Summary:
+def summarize(cube: Cube, tables: Sequence[AuditTable], spec: AuditSettings) -> Summary:
     categories = {dimension.column: dimension.labels.names for dimension in cube.groups}
     full = tuple(_in_full(table, [categories[name] for name in table.columns]) for table in tables)
     excludes = any(category.excluded for table in full for category in table.categories)

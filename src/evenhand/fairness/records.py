@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.fairness.verdicts import Focus
+from evenhand.fairness.comparing.verdicts import Focus
 from evenhand.results import Estimate, Verdict
 
 _NOT_STORED = Estimate.undefined("the result was saved without it")

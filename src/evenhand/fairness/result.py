@@ -1,146 +1,17 @@
 """The result of an audit."""
 
-from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
 
-from evenhand.errors import SpecError, listing, quoted
-from evenhand.fairness.choosing import chosen_definitions
-from evenhand.fairness.ll144 import Summary
-from evenhand.fairness.parts import Period, Scan, Subgroup, Trend
-from evenhand.fairness.records import AuditTable, Definition, Step
-from evenhand.fairness.selection import Rule
-from evenhand.fairness.verdicts import is_significant
-from evenhand.people.totals import Suppressed
-from evenhand.report.document import Chart, Document
+from evenhand.fairness.figures import AuditFigures
+from evenhand.fairness.layout import flat, pages
 from evenhand.report.result import Result
-from evenhand.results import Finding, Provenance, Rows, Verdict
-from evenhand.spec import FailOn
-from evenhand.tables.labels import Merge
-from evenhand.tables.table import BadValue
-
-_FAILING: dict[str, tuple[Verdict, ...]] = {
-    "adverse": ("adverse",),
-    "inconclusive": ("adverse", "inconclusive", "not_assessable"),
-}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class AuditResult(Result):
+class AuditResult(AuditFigures, Result):
     """Everything an audit found. Print it for the summary, or `save` it as a report."""
 
-    format: int
-    kind: Literal["audit"]
-    title: str
-    headline: str
-    findings: tuple[Finding, ...]
-    rule: Rule
-    ratio_band: tuple[float, float]
-    difference_band: tuple[float, float]
-    tables: tuple[AuditTable, ...]
-    stages: tuple[Step, ...] | None = None
-    scan: Scan | None = None
-    subgroups: tuple[Subgroup, ...] | None = None
-    ll144: Summary | None = None
-    with_larger_reference: tuple[AuditTable, ...] | None = None
-    """The tables in which a small reference hid an adverse gap, judged against a larger one."""
-    periods: tuple[Period, ...] | None = None
-    trends: tuple[Trend, ...] | None = None
-    suppressed: tuple[Suppressed, ...] | None = None
-    cautions: tuple[str, ...] | None = None
-    """Signs that the rows are not what the audit took them for. They lead the findings."""
-    people: int
-    rows: Rows
-    merges: tuple[Merge, ...]
-    bad_scores: tuple[BadValue, ...]
-    notes: tuple[str, ...]
-    provenance: Provenance
-
-    def __repr__(self) -> str:
-        return f"<AuditResult: {self.headline}>"
-
-    def table(self, *columns: str) -> AuditTable:
-        """The table of one group column, or of the intersection when all are named."""
-        for table in self.tables:
-            if set(table.columns) == set(columns):
-                return table
-        raise KeyError(f"{columns} is not among {[table.columns for table in self.tables]}")
-
-    @property
-    def _every_table(self) -> tuple[AuditTable, ...]:
-        return (*self.tables, *(self.with_larger_reference or ()))
-
-    @property
-    def _single_steps(self) -> list[Step]:
-        """Without the whole funnel, which starts where the first step does."""
-        steps = self.stages or ()
-        return [step for step in steps if step is steps[0] or step.start != steps[0].start]
-
-    @property
-    def _parts(self) -> tuple[Step | Period, ...]:
-        return (*(self.stages or ()), *(self.periods or ()))
-
-    def fails(
-        self, condition: FailOn = "adverse", definitions: str | Sequence[str] | None = None
-    ) -> bool:
-        """Whether `--fail-on` with this condition would exit with status 1.
-
-        `definitions` names those that count too, such as `equal_opportunity`. By default they are
-        the ones in the audit's `definition` setting.
-        """
-        judgments = list(self._judgments())
-        for _, definition in self._chosen_definitions(definitions):
-            smallest = min(
-                (g.p_adjusted for g in definition.gaps if g.p_adjusted is not None), default=None
-            )
-            judgments.append((definition.verdict, smallest))
-        if condition == "significant":
-            return any(is_significant(p) for _, p in judgments)
-        if condition not in _FAILING:
-            choices = listing([*_FAILING, "significant"])
-            raise SpecError(f"{quoted(condition)} is not a condition. Choose from {choices}.")
-        return any(verdict in _FAILING[condition] for verdict, _ in judgments)
-
-    def _chosen_definitions(
-        self, names: str | Sequence[str] | None = None
-    ) -> list[tuple[AuditTable, Definition]]:
-        typed = self.provenance.settings.get("definition", ()) if names is None else names
-        return chosen_definitions(self.tables, [typed] if isinstance(typed, str) else typed)
-
-    def _judgments(self) -> Iterator[tuple[Verdict | None, float | None]]:
-        """Every verdict on rates that `fails` counts. A group with nobody is no comparison."""
-        if self.suppressed or any(sum(g.n > 0 for g in t.groups) < 2 for t in self.tables):
-            yield "not_assessable", None
-        of_parts = (table for part in self._parts for table in part._every_table)
-        for table in (*self._every_table, *of_parts):
-            yield from ((g.verdict, g.judged.p_adjusted) for g in table.groups if g.n)
-            # Strata that agree are judged together, whatever one of them shows by itself.
-            if table.strata and table.strata.disagree:
-                yield from (
-                    (g.verdict, g.p_adjusted) for s in table.strata.listed for g in s.groups
-                )
-                if table.strata.inconclusive:
-                    yield "inconclusive", None
-        yield from ((found.verdict, found.p_adjusted) for found in self.subgroups or ())
-
-    # The layouts import this module for its types, so they are imported on use.
-
-    def _summary(self) -> Document:
-        from evenhand.fairness.layout.pages import summary
-
-        return summary(self)
-
-    def _report(self) -> Document:
-        from evenhand.fairness.layout.pages import report
-
-        return report(self)
-
-    def _charts(self) -> tuple[Chart, ...]:
-        from evenhand.fairness.layout.pages import charts
-
-        return charts(self)
-
-    def _records(self) -> dict[str, list[Any]]:
-        from evenhand.fairness.layout.flat import records
-
-        return records(self)
+    _summary = pages.summary
+    _report = pages.report
+    _charts = pages.charts
+    _records = flat.records

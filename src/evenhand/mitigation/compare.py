@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from evenhand._version import __version__
-from evenhand.errors import listing
-from evenhand.fairness.estimates import or_none
+from evenhand.errors import SpecError, listing
+from evenhand.fairness.comparing.estimates import or_none
 from evenhand.mitigation import measuring
 from evenhand.mitigation.experiment import FoldRun, modeling_libraries, run_fold
 from evenhand.mitigation.findings import findings_of, headline
@@ -24,7 +24,8 @@ from evenhand.mitigation.training.tracks import BASELINE, TRACKS
 from evenhand.results import RESULT_FORMAT, Provenance
 from evenhand.scoring.age import ELDERLY
 from evenhand.scoring.measures import METRICS, TrackResult
-from evenhand.spec import Spec, SpecLike, resolve_spec
+from evenhand.settings.models import CompareSettings
+from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data, open_table
 
 logger = logging.getLogger(__name__)
@@ -57,20 +58,24 @@ def compare(
         EvenhandError: The data or the settings need fixing; the message says how.
     """
     given = {"outcome": outcome, "good_outcome": good_outcome, "group": group}
-    resolved = resolve_spec(spec, given | settings)
+    resolved = settings_for(CompareSettings, spec, given | settings)
     with modeling_libraries():
         return run(read(data, resolved, join), resolved, list(TRACKS))[0]
 
 
-def read(data: Data, spec: Spec, join: Data | None) -> Dataset:
+def read(data: Data, spec: CompareSettings, join: Data | None) -> Dataset:
     check_settings(spec)
+    if spec.approval_rate and spec.cost_ratio:
+        raise SpecError("There is one threshold: give --approval-rate or --cost-ratio, not both.")
     logger.info("Reading the rows")
     expected = [spec.outcome or "", *(typed.partition(":")[0] for typed in spec.group)]
     with open_table(data, spec, join=join, expected=expected) as table:
         return read_dataset(table, spec)
 
 
-def run(dataset: Dataset, spec: Spec, names: Sequence[str]) -> tuple[CompareResult, list[FoldRun]]:
+def run(
+    dataset: Dataset, spec: CompareSettings, names: Sequence[str]
+) -> tuple[CompareResult, list[FoldRun]]:
     """Fit, test and measure the named tracks, of which the first is the baseline."""
     folds = split.make_folds(dataset.people, spec.folds or 1, spec.seed)
     logger.info("Looking for proxies")
@@ -120,7 +125,7 @@ def _leaks(proxies: Proxies) -> list[str]:
     return [warning] if proxies.giveaways else []
 
 
-def _threshold_rule(spec: Spec) -> str:
+def _threshold_rule(spec: CompareSettings) -> str:
     if spec.approval_rate == "historical":
         return "The threshold approves as large a share as had the good outcome."
     if spec.approval_rate:

@@ -14,7 +14,7 @@ from evenhand.mitigation.preparing.split import Fold
 from evenhand.mitigation.records import FoldModels
 from evenhand.mitigation.training.tracks import TRACKS, Policy
 from evenhand.mitigation.training.trainer import FoldTrainer
-from evenhand.spec import Spec
+from evenhand.settings.models import CompareSettings
 from evenhand.stats.selection import widest_gap
 
 logger = logging.getLogger(__name__)
@@ -45,7 +45,7 @@ class FoldRun:
 
 
 def fit_fold(
-    dataset: Dataset, fold: Fold, spec: Spec, names: Sequence[str], stage: str = ""
+    dataset: Dataset, fold: Fold, spec: CompareSettings, names: Sequence[str], stage: str = ""
 ) -> tuple[FoldTrainer, dict[str, Policy]]:
     rows = np.append(fold.train, fold.calibration)
     calibrates = np.arange(len(rows)) >= len(fold.train)
@@ -58,7 +58,9 @@ def fit_fold(
     return shop, policies
 
 
-def run_fold(dataset: Dataset, fold: Fold, spec: Spec, names: Sequence[str], stage: str) -> FoldRun:
+def run_fold(
+    dataset: Dataset, fold: Fold, spec: CompareSettings, names: Sequence[str], stage: str
+) -> FoldRun:
     shop, policies = fit_fold(dataset, fold, spec, names, stage)
     test = dataset.people.take(fold.test)
     train = dataset.people.take(fold.train[:: 1 + len(fold.train) // _MOST_TRAINING_ROWS_MEASURED])

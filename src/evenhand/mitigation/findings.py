@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from evenhand.errors import listing, quoted
-from evenhand.fairness.estimates import estimates
+from evenhand.fairness.comparing.estimates import estimates
 from evenhand.mitigation.result import CompareResult
 from evenhand.report.formatting import counted, figure, people, value_of, with_interval
 from evenhand.results import Estimate, Finding

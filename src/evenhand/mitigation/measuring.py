@@ -6,15 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.fairness.comparison import compare_groups
-from evenhand.fairness.estimates import estimates
-from evenhand.fairness.reference import Eligibility, best_rate
-from evenhand.fairness.tally import Grouping, Tally, group_by
-from evenhand.fairness.verdicts import RatioBand
+from evenhand.fairness.comparing.comparison import compare_groups
+from evenhand.fairness.comparing.estimates import estimates
+from evenhand.fairness.comparing.reference import Eligibility, best_rate
+from evenhand.fairness.comparing.verdicts import RatioBand
+from evenhand.fairness.counting.tally import Grouping, Tally, group_by
 from evenhand.mitigation.preparing.dataset import Dataset, Indices, compared
 from evenhand.results import Estimate
 from evenhand.scoring.measures import METRICS, Change, Direction, Disparity, GroupRate, GroupTable
-from evenhand.spec import Spec
+from evenhand.settings.models import CompareSettings
 from evenhand.stats.intervals import Floats, rate_difference, rate_ratio, wilson
 from evenhand.stats.resampling import Ranking, resamples
 from evenhand.stats.selection import widest_gap
@@ -38,7 +38,9 @@ class Decisions:
 class Evaluation:
     """The tested people, and the measures that are taken on them."""
 
-    def __init__(self, dataset: Dataset, tested: Indices, folds: Indices, spec: Spec) -> None:
+    def __init__(
+        self, dataset: Dataset, tested: Indices, folds: Indices, spec: CompareSettings
+    ) -> None:
         self.good, self._folds = dataset.people.good[tested], folds
         self._cells, self._seed = dataset.people.cells[tested], spec.seed
         self._band = RatioBand.of(spec.ratio_band, named=False)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from evenhand.errors import SpecError, listing, quoted
 from evenhand.mitigation import layout
 from evenhand.mitigation.records import CompareFigures
-from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.scoring.card import track_records
@@ -15,9 +14,6 @@ from evenhand.scoring.measures import TrackResult
 @dataclass(frozen=True, repr=False, kw_only=True)
 class CompareResult(CompareFigures, Result):
     """What each intervention buys and costs. `to_frame` has a row per track."""
-
-    def __repr__(self) -> str:
-        return f"<CompareResult: {self.headline}>"
 
     def track(self, name: str) -> TrackResult:
         for track in self.tracks:
@@ -29,11 +25,6 @@ class CompareResult(CompareFigures, Result):
     def _records(self) -> Records:
         return track_records(self.tracks)
 
-    def _summary(self) -> Document:
-        return layout.summary(self)
-
-    def _report(self) -> Document:
-        return layout.report(self)
-
-    def _charts(self) -> tuple[Chart, ...]:
-        return layout.charts(self)
+    _summary = layout.summary
+    _report = layout.report
+    _charts = layout.charts

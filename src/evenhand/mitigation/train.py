@@ -16,7 +16,8 @@ from evenhand.scoring.card import ModelCard
 from evenhand.scoring.fitting import tree_family
 from evenhand.scoring.fitting.families import TREE
 from evenhand.scoring.model import GROUP_THRESHOLDS_REFUSAL, Model, wording_for
-from evenhand.spec import Spec, SpecLike, resolve_spec
+from evenhand.settings.models import TrainSettings
+from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data
 
 _DOMAINS = {"credit": "credit decisions", "employment": "employment decisions", None: "decisions"}
@@ -42,7 +43,7 @@ def train(
         EvenhandError: The data or the settings need fixing, or the track is not deployable.
     """
     given = {"outcome": outcome, "good_outcome": good_outcome, "group": group, "track": track}
-    resolved = resolve_spec(spec, given | settings)
+    resolved = settings_for(TrainSettings, spec, given | settings)
     name = resolved.track
     if not TRACKS[name].deployable:
         raise SpecError(GROUP_THRESHOLDS_REFUSAL)
@@ -66,7 +67,7 @@ def train(
     )
 
 
-def _card(result: CompareResult, policy: Policy, spec: Spec) -> ModelCard:
+def _card(result: CompareResult, policy: Policy, spec: TrainSettings) -> ModelCard:
     track, decider = TRACKS[spec.track], policy.decider
     threshold = f" A score of {decider.threshold:.4g} or more is approved." * track.graded
     refitted = (

@@ -1,9 +1,9 @@
 """The columns that the settings mention, as they were typed."""
 
-from evenhand.spec import Spec
+from evenhand.settings.audit import PeopleSettings
 
 
-def columns_named(spec: Spec) -> list[str]:
+def columns_named(spec: PeopleSettings) -> list[str]:
     """For finding the header and the sheet. A name need not exist."""
     cut = [typed.rpartition(":")[0] or typed for typed in (*spec.group, *spec.by, *spec.scan)]
     results = (spec.decision, spec.score, spec.outcome, spec.stage)

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from evenhand.people.people import People
 from evenhand.people.undecided import IS_UNDECIDED
-from evenhand.spec import Spec
-from evenhand.tables.labels import Cleaner
+from evenhand.people.values.labels import Cleaner
+from evenhand.settings.audit import PeopleSettings
 from evenhand.tables.table import HIDDEN, Cells, Table, Text, end_of
 
 ENDING = f"{HIDDEN}ending"
@@ -13,7 +13,7 @@ _STANDING = f"{HIDDEN}standing"
 _REFUSED, _SELECTED, _MARKED, _OPEN = range(4)
 
 
-def has_endings(spec: Spec) -> bool:
+def has_endings(spec: PeopleSettings) -> bool:
     is_history = spec.one_per and spec.stage and spec.repeats in (None, "best")
     return bool(is_history and spec.unfavorable and not spec.decision)
 
@@ -23,12 +23,12 @@ def is_habit(refused: int, unended: int) -> bool:
     return refused >= unended
 
 
-def stages(spec: Spec) -> list[str]:
+def stages(spec: PeopleSettings) -> list[str]:
     order = spec.stage_order if spec.stage else ()
     return order[0].split(",") if len(order) == 1 else list(order)
 
 
-def with_endings(table: Table, spec: Spec, values: Iterable[str | None]) -> Table:
+def with_endings(table: Table, spec: PeopleSettings, values: Iterable[str | None]) -> Table:
     """Add a column that tells a refusal from the last stage, and is null on any other row."""
     column = table.column(spec.stage or "")
     cleaner = Cleaner(table, column, spec, list(values))

@@ -7,11 +7,11 @@ from itertools import compress
 import numpy as np
 
 from evenhand.errors import DataError, SpecError, did_you_mean, listing, quoted
-from evenhand.people import days
-from evenhand.people.dates import looks_like_dates, read_days
+from evenhand.people.dates import days
+from evenhand.people.dates.parsing import looks_like_dates, read_days
 from evenhand.people.people import People, rows_by_value
 from evenhand.people.reasons import OUTSIDE_WHERE
-from evenhand.tables.labels import Cleaner, label_key
+from evenhand.people.values.labels import Cleaner, label_key
 from evenhand.tables.numerals import read_number
 from evenhand.tables.spellings import is_missing
 from evenhand.tables.table import HIDDEN, Bands, Table, Text

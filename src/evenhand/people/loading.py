@@ -6,12 +6,12 @@ from dataclasses import replace
 import numpy as np
 
 from evenhand.people.rows import read_people
-from evenhand.spec import Spec
+from evenhand.settings.shared import Filter
 from evenhand.tables.rows import Loaded, load_rows, places_in
 from evenhand.tables.table import Table
 
 
-def load_people(table: Table, spec: Spec, columns: Iterable[str | None]) -> Loaded:
+def load_people(table: Table, spec: Filter, columns: Iterable[str | None]) -> Loaded:
     """The named columns of the rows that remain after the row options."""
     real = list(dict.fromkeys(table.column(typed) for typed in columns if typed))
     people = read_people(table, spec, real)

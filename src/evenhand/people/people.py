@@ -6,14 +6,14 @@ from typing import Self
 
 import numpy as np
 
-from evenhand.spec import Spec
+from evenhand.settings.audit import PeopleSettings
 from evenhand.tables.table import Counts, Table, Text
 
 
 @dataclass(frozen=True)
 class People:
     table: Table
-    spec: Spec
+    spec: PeopleSettings
     left_out: Mapping[str, int] = field(default_factory=dict)
     """Rows by reason, in the order that they were left out."""
     notes: tuple[str, ...] = ()

@@ -7,16 +7,24 @@ from functools import partial
 import numpy as np
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.people import endings, jobs
-from evenhand.people.ages import birthday_of
-from evenhand.people.days import DAY, seconds_sql
+from evenhand.people import endings
+from evenhand.people.dates.ages import birthday_of
+from evenhand.people.dates.days import DAY, seconds_sql
+from evenhand.people.guessing import jobs
 from evenhand.people.people import People, rows_by_value
 from evenhand.people.reasons import REPEAT
 from evenhand.people.undecided import IS_UNDECIDED
-from evenhand.spec import Spec
-from evenhand.tables.bands import parse_banding
-from evenhand.tables.labels import CONFLICT, UNKNOWN, Cleaner
-from evenhand.tables.roles import NO, YES, Meaning, read_order, read_yes_no, refuse_identifiers
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.labels import CONFLICT, UNKNOWN, Cleaner
+from evenhand.people.values.roles import (
+    NO,
+    YES,
+    Meaning,
+    read_order,
+    read_yes_no,
+    refuse_identifiers,
+)
+from evenhand.settings.audit import PeopleSettings
 from evenhand.tables.sql import is_number, literal
 from evenhand.tables.table import (
     HIDDEN,
@@ -37,7 +45,7 @@ _DISAGREES = f"{HIDDEN}disagrees"
 _SCORE_STEPS, _SCORE_BITS = 10**12, 48
 
 
-def is_history(spec: Spec) -> bool:
+def is_history(spec: PeopleSettings) -> bool:
     """Whether a person's rows are the stages that they reached."""
     return bool(spec.one_per and spec.stage and spec.repeats in (None, "best"))
 
@@ -126,7 +134,7 @@ def _finite(column: str, row: Cells) -> str:
     return f"CASE WHEN {is_number(row.number(column))} THEN {row.number(column)} END"
 
 
-def _with_result(table: Table, spec: Spec, counts: Counts, listed: list[str]) -> Table:
+def _with_result(table: Table, spec: PeopleSettings, counts: Counts, listed: list[str]) -> Table:
     """Add each row's result as a whole number, higher for a better one and null for none."""
     if spec.score and not spec.stage:
         steps = -_SCORE_STEPS if spec.lower_is_better else _SCORE_STEPS
@@ -155,7 +163,7 @@ def _with_result(table: Table, spec: Spec, counts: Counts, listed: list[str]) ->
     return table.with_lookup(_RESULT, [Text(column)], results)
 
 
-def _other_spans(spec: Spec) -> dict[str, Formula]:
+def _other_spans(spec: PeopleSettings) -> dict[str, Formula]:
     spans: dict[str, Formula] = {}
     if not spec.stage and (not spec.repeats or (spec.repeats == "best" and not spec.score)):
         spans[_RESULT] = lambda row: row.number(_RESULT)
@@ -169,7 +177,7 @@ def _other_spans(spec: Spec) -> dict[str, Formula]:
     return spans
 
 
-def _ranks(spec: Spec) -> list[Rank]:
+def _ranks(spec: PeopleSettings) -> list[Rank]:
     """A row that says how things ended comes before any that does not, whichever is asked for."""
     is_score = bool(spec.score and not spec.stage)
 
@@ -189,7 +197,7 @@ def _ranks(spec: Spec) -> list[Rank]:
     return [Rank(lambda row: f"least({result(row)}, 1)", 1), *by_date, *by_stage]
 
 
-def _settled(table: Table, spec: Spec, plan: _Plan, groups: list[str]) -> Table:
+def _settled(table: Table, spec: PeopleSettings, plan: _Plan, groups: list[str]) -> Table:
     """Fill the chosen row's blanks from the person's other rows."""
     for column, spellings in plan.labels.items():
         formula = partial(_label, column, spellings, column in groups)
@@ -222,7 +230,7 @@ def _own_or_greatest(column: str, row: Cells) -> str:
     return f"coalesce({_finite(column, row)}, {row.number(end_of(column, 'max'))})"
 
 
-def _rule(spec: Spec, ids: list[str], people: int) -> str:
+def _rule(spec: PeopleSettings, ids: list[str], people: int) -> str:
     text = f"Rows with the same {' and '.join(ids)} count once ({people:,} in all)"
     if is_history(spec):
         return f"{text}, at the furthest stage reached{', from its first date' * bool(spec.date)}."
@@ -232,7 +240,7 @@ def _rule(spec: Spec, ids: list[str], people: int) -> str:
     return f"{text}, by their best result." if spec.repeats else f"{text}."
 
 
-def _disagreement(table: Table, spec: Spec, ids: list[str], people: int) -> SpecError:
+def _disagreement(table: Table, spec: PeopleSettings, ids: list[str], people: int) -> SpecError:
     least, greatest = (end_of(_RESULT, end) for end in ("min", "max"))
     table = table.with_column(
         _DISAGREES,

@@ -4,17 +4,20 @@ import logging
 from collections.abc import Sequence
 
 from evenhand.errors import SpecError
-from evenhand.people import ages, days, filters, repeats, undecided
+from evenhand.people import filters, repeats, undecided
+from evenhand.people.dates import ages, days
 from evenhand.people.people import People
-from evenhand.spec import Spec
+from evenhand.settings.audit import PeopleSettings
+from evenhand.settings.shared import Filter
 from evenhand.tables.names import folded
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
 
 
-def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
+def read_people(table: Table, settings: Filter, columns: Sequence[str]) -> People:
     """`columns` are all that the command will read. With no row options, no row is read here."""
+    spec = PeopleSettings.of(settings)
     _check(spec)
     spec = _with_roles_among(columns, table, spec)
     people = People(table, spec)
@@ -34,7 +37,7 @@ def read_people(table: Table, spec: Spec, columns: Sequence[str]) -> People:
     return undecided.leave_out(ages.with_ages(people))
 
 
-def _with_roles_among(columns: Sequence[str], table: Table, spec: Spec) -> Spec:
+def _with_roles_among(columns: Sequence[str], table: Table, spec: PeopleSettings) -> PeopleSettings:
     """One spec serves many commands and files, so it can name columns that are not read here."""
     read = {folded(table.column(column)) for column in columns}
 
@@ -49,7 +52,7 @@ def _with_roles_among(columns: Sequence[str], table: Table, spec: Spec) -> Spec:
     return spec.model_copy(update=roles)
 
 
-def _check(spec: Spec) -> None:
+def _check(spec: PeopleSettings) -> None:
     for given, flag, needed, other in (
         (spec.repeats, "--repeats", spec.one_per, "--one-per"),
         (spec.since, "--since", spec.date, "--date"),

@@ -6,7 +6,7 @@ from itertools import compress
 from evenhand.errors import DataError, did_you_mean
 from evenhand.people.people import People, rows_by_value
 from evenhand.people.reasons import UNDECIDED
-from evenhand.tables.labels import Cleaner
+from evenhand.people.values.labels import Cleaner
 from evenhand.tables.sql import one_of
 from evenhand.tables.table import HIDDEN, Cells, Text
 

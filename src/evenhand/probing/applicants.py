@@ -12,16 +12,16 @@ from numpy.typing import NDArray
 from evenhand.errors import DataError, SpecError, quoted
 from evenhand.mitigation.preparing.dataset import read_bands, read_feature
 from evenhand.people.loading import load_people
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.inputs import Input
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.scorers.base import Batch, Scorer
 from evenhand.results import Rows
 from evenhand.scoring.encoder import Feature
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import parse_banding
-from evenhand.tables.columns import Input
 from evenhand.tables.names import folded
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.roles import Dimension
 from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Table
 
@@ -33,7 +33,7 @@ Indices = NDArray[np.intp]
 
 
 @contextmanager
-def opened(data: Any, spec: Spec, join: Data | None = None) -> Iterator[Table]:
+def opened(data: Any, spec: ProbeSettings, join: Data | None = None) -> Iterator[Table]:
     if spec.count:
         raise SpecError("A probe needs a row for each person, and cannot use --count.")
     named = [*spec.group, *spec.merit, *spec.feature, spec.outcome, spec.text]
@@ -41,7 +41,7 @@ def opened(data: Any, spec: Spec, join: Data | None = None) -> Iterator[Table]:
         yield table
 
 
-def inputs_of(scorer: Scorer | None, table: Table, spec: Spec) -> dict[str, str]:
+def inputs_of(scorer: Scorer | None, table: Table, spec: ProbeSettings) -> dict[str, str]:
     """The columns that a scorer is given: the table's name of each, by the scorer's name."""
     if scorer is None:
         return {}
@@ -61,11 +61,11 @@ class Applicants:
     """The people of a table. Use it while the table is open."""
 
     loaded: Loaded
-    spec: Spec
+    spec: ProbeSettings
     rows: Indices
 
     @classmethod
-    def load(cls, table: Table, spec: Spec, columns: Iterable[str | None]) -> "Applicants":
+    def load(cls, table: Table, spec: ProbeSettings, columns: Iterable[str | None]) -> "Applicants":
         loaded = load_people(table, spec, [*columns, spec.id])
         if loaded.size > MAX_ROWS:
             raise DataError(f"{table.name} has over {MAX_ROWS:,} rows, the limit. Use a sample.")
@@ -138,7 +138,7 @@ def _with_booleans(texts: NDArray[np.object_], may_be: bool) -> NDArray[np.objec
     return texts
 
 
-def reference_of(groups: Dimension, spec: Spec, table: Table) -> int | None:
+def reference_of(groups: Dimension, spec: ProbeSettings, table: Table) -> int | None:
     """The group that `--reference` names in this column, if it names one."""
     for typed, values in spec.reference.items():
         if table.column(typed) == groups.column:

@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.fairness.verdicts import is_significant
+from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.people.values.bands import plain_number
 from evenhand.probing.records import Comparison, Side, Verdict
 from evenhand.probing.scorers.base import Scorer
 from evenhand.report.formatting import counted, figure, with_interval
 from evenhand.results import Estimate, Finding
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.paired import Mean, clustered_rate, crossed_mean, widened
 from evenhand.stats.significance import bonferroni
-from evenhand.tables.bands import plain_number
 
 NEGLIGIBLE = 0.1
 """A shift of this many standard deviations of the scores."""
@@ -38,7 +38,7 @@ class Scale:
     tolerance: float
 
     @classmethod
-    def of(cls, scores: Floats, scorer: Scorer | None, spec: Spec) -> "Scale":
+    def of(cls, scores: Floats, scorer: Scorer | None, spec: ProbeSettings) -> "Scale":
         known = scores[~np.isnan(scores)]
         cutoff = scorer.cutoff if scorer and spec.cutoff is None else spec.cutoff
         if cutoff is None and len(known) and ((known == 0) | (known == 1)).all():

@@ -14,7 +14,8 @@ from evenhand.probing.scorers.base import Scorer
 from evenhand.probing.scorers.opening import open_scorer
 from evenhand.probing.scorers.vendor import ReturnedScores, VariantWriter
 from evenhand.probing.study import Study
-from evenhand.spec import SpecLike, for_chances, resolve_spec
+from evenhand.settings.probe import PROBES, ProbeSettings
+from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data, FilePath
 
 
@@ -61,7 +62,7 @@ def probe(
         raise SpecError("apply_to is for the stability test.")
     if test != "names" and isinstance(data, Mapping):
         raise SpecError("Give a path or a table. A dict of resumes is for the names test.")
-    resolved = resolve_spec(spec, {"group": group} | settings)
+    resolved = ProbeSettings.of(settings_for(PROBES[test], spec, {"group": group} | settings))
     opened: Scorer | None = None
     if write_variants is not None:
         opened = VariantWriter(_path(write_variants), resolved, resumes=test == "names")
@@ -71,7 +72,7 @@ def probe(
         opened = open_scorer(scorer, resolved, None if cache is None else _path(cache))
     # Only a scorer that gives chances has a cutoff of its own.
     if test == "stability" or (opened and opened.cutoff is not None):
-        resolved = for_chances(resolved)
+        resolved = resolved.for_chances()
     # Only the test that is run is imported, since each needs its own heavy libraries.
     module = test if test in ("similar", "unaware") else f"{test}.experiment"
     run = getattr(import_module(f"evenhand.probing.{module}"), test)

@@ -7,16 +7,15 @@ from typing import Any, get_args
 
 from evenhand._atomic import replacing, write_bytes
 from evenhand.errors import OutputError, SpecError, listing, quoted
-from evenhand.fairness.verdicts import is_significant
+from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.probing import layout
 from evenhand.probing.records import (
     ProbeFigures,
 )
-from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.report.saving import check_output
-from evenhand.spec import FailOn
+from evenhand.settings.shared import FailOn
 
 TREE_FORMATS = (".txt", ".png", ".svg", ".pdf")
 
@@ -27,9 +26,6 @@ class ProbeResult(ProbeFigures, Result):
 
     _table: Any = field(default=None, compare=False)
     _tree: Any = field(default=None, compare=False)
-
-    def __repr__(self) -> str:
-        return f"<ProbeResult: {self.headline}>"
 
     def save_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a stability test's decision tree: as rules in .txt, or as .png, .svg or .pdf."""
@@ -63,11 +59,6 @@ class ProbeResult(ProbeFigures, Result):
         records: Records = self._table()
         return records
 
-    def _summary(self) -> Document:
-        return layout.summary(self)
-
-    def _report(self) -> Document:
-        return layout.report(self)
-
-    def _charts(self) -> tuple[Chart, ...]:
-        return layout.charts(self)
+    _summary = layout.summary
+    _report = layout.report
+    _charts = layout.charts

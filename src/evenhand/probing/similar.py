@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.attribution.target import read_target
 from evenhand.errors import DataError, SpecError, listing, quoted
+from evenhand.people.values.bands import parse_banding
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
 from evenhand.probing.pairs import MOST_FAILED, Scale, estimate
 from evenhand.probing.records import Calls, Example, Likeness, Side, Verdict
@@ -17,11 +18,11 @@ from evenhand.report.formatting import figure, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.scoring.encoder import Encoder
 from evenhand.scoring.fitting import families
-from evenhand.spec import Spec
+from evenhand.settings.explain import ExplainSettings
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.neighbors import nearest
 from evenhand.stats.paired import linked_mean
-from evenhand.tables.bands import parse_banding
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -108,7 +109,7 @@ def similar(study: Study) -> ProbeResult:
     )
 
 
-def _weights(table: Table, spec: Spec) -> dict[str, float]:
+def _weights(table: Table, spec: ProbeSettings) -> dict[str, float]:
     # `explain` reads the same key, and allows a neutral value after the column.
     named = (typed if typed in table.columns else typed.partition("=")[0] for typed in spec.merit)
     weights = dict.fromkeys(map(table.column, named), 1.0)
@@ -144,7 +145,7 @@ def _scores(
         return study.score(people.batch(inputs))
     if not spec.decision:
         return loaded.numbers(loaded.table.column(spec.score or "")), None
-    return read_target(loaded, spec).values, None
+    return read_target(loaded, ExplainSettings.of(spec)).values, None
 
 
 def _scale(scores: Floats, study: Study) -> Scale:

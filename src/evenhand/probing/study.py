@@ -15,7 +15,7 @@ from evenhand.probing.result import ProbeResult
 from evenhand.probing.scorers.base import Batch, Scorer
 from evenhand.probing.scorers.vendor import VariantWriter
 from evenhand.results import Finding, Provenance
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.opening import Data
 
@@ -35,7 +35,7 @@ _GRAVEST_FIRST: tuple[Verdict, ...] = ("adverse", "inconclusive", "not_assessabl
 class Study:
     test: Test
     data: Any
-    spec: Spec
+    spec: ProbeSettings
     scorer: Scorer | None
     join: Data | None = None
     apply_to: Data | None = None

@@ -8,8 +8,10 @@ import numpy as np
 
 from evenhand._extras import require
 from evenhand.errors import SpecError, listing
-from evenhand.fairness.verdicts import is_significant
-from evenhand.people.protected import basis_of_name
+from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.protected import basis_of_name
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
 from evenhand.probing.pairs import FEWEST_ROWS, Scale
 from evenhand.probing.records import Awareness, Calls, Verdict
@@ -23,8 +25,6 @@ from evenhand.scoring.encoder import MOST_CATEGORIES, Encoder
 from evenhand.stats.intervals import Floats
 from evenhand.stats.paired import crossed_mean
 from evenhand.stats.significance import bonferroni
-from evenhand.tables.bands import parse_banding
-from evenhand.tables.roles import Dimension
 
 logger = logging.getLogger(__name__)
 

@@ -84,6 +84,10 @@ class Result(ABC):
 
         save(self, Path(path))
 
+    def __repr__(self) -> str:
+        about = getattr(self, "headline", None) or self._summary().title
+        return f"<{type(self).__name__}: {about}>"
+
     def _repr_html_(self) -> str:
         from evenhand.report.html import to_fragment
 

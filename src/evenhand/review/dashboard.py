@@ -16,7 +16,7 @@ from evenhand.review.learning import monitoring
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.tallies import Cell
-from evenhand.tables.frames import PlainTable
+from evenhand.tables.formats.frames import PlainTable
 
 _BEFORE, _AFTER = "the scorer's decision", "the decision after review"
 _MONTH, _PEOPLE = "month decided", "people counted"
@@ -57,7 +57,7 @@ def dashboard(database: Database, judge: Judge, *, with_groups: bool) -> Dashboa
         try:
             audits = _audits(judge, cells, group)
         except EvenhandError as error:
-            reason = str(error)
+            reason = error.for_page
     return Dashboard(
         monitoring.rates(cells),
         {month: monitoring.rates(own) for month, own in months.items()},

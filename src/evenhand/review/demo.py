@@ -8,9 +8,9 @@ from evenhand.review import scorers
 from evenhand.review.learning import setup
 from evenhand.review.queue import importing
 from evenhand.review.store.database import Database, now
+from evenhand.settings.spec import Spec
 from evenhand.simulation.ats import ACCEPTED_FROM, simulate_ats
-from evenhand.spec import Spec
-from evenhand.tables.frames import PlainTable
+from evenhand.tables.formats.frames import PlainTable
 
 NAME = "simulated-ats"
 _PAST, _LOGGED = 3_000, 2_000

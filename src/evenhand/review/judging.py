@@ -18,7 +18,7 @@ from evenhand.errors import DataError, did_you_mean, listing, quoted
 from evenhand.review.scorer_settings import ScorerSettings
 from evenhand.review.store.database import as_json, now
 from evenhand.stats.intervals import Floats
-from evenhand.tables.frames import cell_text
+from evenhand.tables.formats.frames import cell_text
 from evenhand.tables.names import folded
 
 Queued = Literal["harmed", "flagged", "spot_check", "not_assessable"]
@@ -142,7 +142,7 @@ class Judge:
             return records, results, self.explainer.values(records)
         except DataError as error:
             if len(submissions) == 1:
-                raise DataError(f"Decision {quoted(submissions[0].id)}: {error}") from None
+                raise DataError(f"Decision {quoted(submissions[0].id)}: {error.message}") from None
             # Find the one at fault, to name it.
             for one in submissions:
                 self._read([one])

@@ -8,9 +8,9 @@ from pydantic import BaseModel, ConfigDict
 
 from evenhand.attribution.reference.features import Feature
 from evenhand.attribution.reference.model import ReferenceModel
-from evenhand.people import protected
-from evenhand.spec import Spec
-from evenhand.tables.bands import parse_banding
+from evenhand.people.values import protected
+from evenhand.people.values.bands import parse_banding
+from evenhand.settings.spec import Spec
 from evenhand.tables.table import Table
 
 DEFAULT_SPOT_CHECKS = 0.02

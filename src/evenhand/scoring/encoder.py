@@ -8,8 +8,8 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.people.values.labels import is_blank, label_key, level_places, meaning_key, tidy
 from evenhand.stats.intervals import Floats
-from evenhand.tables.labels import is_blank, label_key, level_places, meaning_key, tidy
 
 UNSEEN = -1.0
 MOST_CATEGORIES = 100

@@ -16,7 +16,7 @@ from evenhand._atomic import write_bytes
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.loading import load_people
-from evenhand.people.protected import basis_of_name
+from evenhand.people.values.protected import basis_of_name
 from evenhand.results import RESULT_FORMAT, Provenance, Rows, to_plain
 from evenhand.scoring.applying import applications
 from evenhand.scoring.applying.applications import Applications
@@ -27,7 +27,10 @@ from evenhand.scoring.decider import Decided, Decider
 from evenhand.scoring.encoder import Feature
 from evenhand.scoring.fitting import tree_family
 from evenhand.scoring.outline import Branch
-from evenhand.spec import Spec, SpecLike, Wording, resolve_spec
+from evenhand.settings.models import PredictSettings
+from evenhand.settings.shared import Worded
+from evenhand.settings.spec import SpecLike, settings_for
+from evenhand.settings.values import Wording
 from evenhand.stats.intervals import Floats
 from evenhand.stored import read_stored
 from evenhand.tables.names import folded
@@ -126,7 +129,7 @@ class Model:
                 A protected column is refused unless it is named in `keep` or `ignore`.
                 A feature's `wording` replaces the one that the model was trained with.
         """
-        resolved = resolve_spec(spec, {"reasons": reasons} | settings)
+        resolved = settings_for(PredictSettings, spec, {"reasons": reasons} | settings)
         columns = [feature.column for feature in self.features]
         with open_table(data, resolved, expected=columns) as table:
             self._check_present(table.columns, table.name)
@@ -251,7 +254,9 @@ class Model:
         declared = {folded(name) for name in (*self.groups, *self.protected)}
         return [n for n in names if folded(n) in declared or basis_of_name(n)]
 
-    def _other_columns(self, table: Table, spec: Spec) -> tuple[dict[str, str], list[str]]:
+    def _other_columns(
+        self, table: Table, spec: PredictSettings
+    ) -> tuple[dict[str, str], list[str]]:
         """The columns to pass through, by their names in the output; and a note on the rest."""
         if read := _among([feature.column for feature in self.features], spec.ignore):
             raise SpecError(
@@ -293,7 +298,7 @@ class Model:
         return found
 
 
-def wording_for(features: Sequence[Feature], spec: Spec) -> dict[str, dict[str, Any]]:
+def wording_for(features: Sequence[Feature], spec: Worded) -> dict[str, dict[str, Any]]:
     """What the spec says of these features, under their own spellings."""
     given = {folded(typed): wording for typed, wording in spec.wording.items()}
     return {

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from evenhand.people.values.bands import plain_number
+from evenhand.people.values.labels import BLANK
 from evenhand.results import Estimate
 from evenhand.scoring.encoder import Encoder, Feature
 from evenhand.scoring.fitting import families
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal, plain_auc
 from evenhand.stats.scores import auc
-from evenhand.tables.bands import plain_number
-from evenhand.tables.labels import BLANK
 
 FEWEST = 10
 _FOLDS = 3

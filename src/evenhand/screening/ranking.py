@@ -18,7 +18,8 @@ from evenhand.screening.model.sequences import Parts, SequenceEncoder
 from evenhand.screening.model.words import sentences_of
 from evenhand.screening.ranking_result import Ranked, ScreeningResult, Sentence
 from evenhand.screening.screener import Screener
-from evenhand.spec import Spec, SpecLike, for_chances, resolve_spec
+from evenhand.settings.resumes import ScreenSettings
+from evenhand.settings.spec import SpecLike, settings_for
 
 logger = logging.getLogger(__name__)
 
@@ -50,7 +51,9 @@ def screen_resumes(
     Raises:
         EvenhandError: The screener, the folder or the settings need fixing; the message says how.
     """
-    resolved = for_chances(resolve_spec(spec, {"cutoff": cutoff, "top": top} | settings))
+    resolved = settings_for(
+        ScreenSettings, spec, {"cutoff": cutoff, "top": top} | settings
+    ).for_chances()
     if resolved.top and resolved.cutoff is not None:
         raise SpecError("--top and --cutoff both say whom to shortlist. Keep one.")
     model = screener if isinstance(screener, Screener) else Screener.load(screener)
@@ -130,7 +133,7 @@ def _with_encoder(model: Screener, name: str | None) -> Screener:
     return model
 
 
-def _line(scores: Sequence[float], model: Screener, spec: Spec) -> float:
+def _line(scores: Sequence[float], model: Screener, spec: ScreenSettings) -> float:
     if spec.top and scores:
         return sorted(scores, reverse=True)[: spec.top][-1]
     return model.cutoff if spec.cutoff is None else spec.cutoff

@@ -54,9 +54,6 @@ class ScreeningResult(Result):
     rows: Rows
     provenance: Provenance
 
-    def __repr__(self) -> str:
-        return f"<ScreeningResult: {self.headline}>"
-
     @property
     def headline(self) -> str:
         shortlisted = sum(resume.shortlisted for resume in self.resumes)

@@ -3,8 +3,8 @@
 from typing import Literal
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import COMPARING, NYC, RUNNING, Settings, setting
-from evenhand.settings.values import Day, Text, Texts
+from evenhand.settings.base import COMPARING, NYC, RUNNING, Settings, helps, setting
+from evenhand.settings.values import Day, Texts
 
 
 class Methods(Settings):
@@ -15,7 +15,6 @@ class Methods(Settings):
     period: Literal["month", "quarter", "year"] | None = setting(
         None, "", "Show the trend over periods of the date."
     )
-    cluster: Text | None = setting(None, "COL", "Rows that share this value are not independent.")
     scan: Texts = setting((), "COL+", "Search these columns for the people treated worst.")
 
 
@@ -38,11 +37,25 @@ class LocalLaw144(Settings):
     auditor: str | None = setting(None, "TEXT", "The independent auditor.")
 
 
+class PeopleSettings(
+    Methods,
+    s.Clusters,
+    s.Strata,
+    s.Groups,
+    s.Decision,
+    s.Score,
+    s.Outcome,
+    s.Stages,
+    s.Counts,
+    s.Rows,
+):
+    """The row options, and every role that bears on what a row means."""
+
+
 class AuditSettings(
-    Methods, Definitions, LocalLaw144, s.Strata, s.Groups, s.Decision, s.Score, s.Outcome, s.Stages,
-    s.Counts, s.Top, s.Bands, s.Title, s.Rows, s.Gate, s.Reference,
-):  # fmt: skip
-    own_help = {
-        "cutoff": "The score that passes. With none: better than the median.",
-        "top": "Select this many by score, within each job or other stratum.",
-    }
+    Definitions, LocalLaw144, PeopleSettings, s.Top, s.Bands, s.Title, s.Rows, s.Gate, s.Reference
+):
+    own_help = helps(
+        cutoff="The score that passes. With none: better than the median.",
+        top="Select this many by score, within each job or other stratum.",
+    )

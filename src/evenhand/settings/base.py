@@ -37,6 +37,11 @@ def setting(
     return Field(default, description=help, alias=alias, json_schema_extra=extra, **limits)
 
 
+def helps(*without_flag: str, **texts: str | None) -> Mapping[str, str | None]:
+    """A command's own words for settings that it inherits, and those it reads only from a spec."""
+    return dict.fromkeys(without_flag) | texts
+
+
 @dataclass(frozen=True)
 class Declared:
     """One setting as one command offers it."""
@@ -69,7 +74,6 @@ class Settings(BaseModel):
     heading: ClassVar[str] = EVERYDAY
     """Where the settings that this very class declares stand in help."""
     own_help: ClassVar[Mapping[str, str | None]] = {}
-    """Other words for an inherited setting; None if it is only read from a spec here."""
 
     @classmethod
     def __pydantic_init_subclass__(cls, **keywords: Any) -> None:

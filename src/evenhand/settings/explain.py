@@ -3,7 +3,7 @@
 from typing import Literal
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import Settings, setting
+from evenhand.settings.base import Settings, helps, setting
 from evenhand.settings.values import Texts
 
 
@@ -15,7 +15,7 @@ class ExplainSettings(
     Merits, s.Decision, s.Score, s.Identifier, s.Worded, s.Counts, s.Seed, s.Title, s.Rows,
     s.Categorical,
 ):  # fmt: skip
-    own_help = dict.fromkeys(("count", "total", "selected"))
+    own_help = helps("count", "total", "selected")
     proxy: Texts = setting((), "COL[=NEUTRAL]+", "A feature that it must not use, as in sex=Male.")
     preset: Literal["hiring"] | None = setting(
         None, "", "Add the built-in features; the default if none is named."

@@ -3,7 +3,7 @@
 from typing import Annotated, Literal
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import SEARCH, Settings, setting
+from evenhand.settings.base import SEARCH, Settings, helps, setting
 from evenhand.settings.values import Rate, Several, Text, Texts
 
 TrackName = Literal["baseline", "reweighing", "constrained", "group-thresholds", "alternative"]
@@ -23,13 +23,11 @@ class Learning(
 ):  # fmt: skip
     """What a model learns from. The results that a shared spec audits are kept out of it."""
 
-    own_help = dict.fromkeys(
-        (
-            *s.Decision.model_fields,
-            *s.Score.model_fields,
-            *s.Stages.model_fields,
-            *s.Counts.model_fields,
-        )
+    own_help = helps(
+        *s.Decision.model_fields,
+        *s.Score.model_fields,
+        *s.Stages.model_fields,
+        *s.Counts.model_fields,
     )
     protected: Texts = setting((), "COL+", "A column that no model may ever be given.")
     domain: Literal["credit", "employment"] | None = setting(None, "", "What is being decided.")
@@ -63,6 +61,6 @@ class TrainSettings(CompareSettings):
 
 
 class PredictSettings(s.Ignored, s.Identifier, s.Worded, s.Title, s.Filter):
-    own_help = {"ignore": "A protected column to leave out.", "join_on": None, "join_sheet": None}
+    own_help = helps(ignore="A protected column to leave out.", join_on=None, join_sheet=None)
     reasons: bool = setting(False, "", "Give up to four principal reasons for each decline.")
     keep: Texts = setting((), "COL+", "A column to copy to the output, unread.")

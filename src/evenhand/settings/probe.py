@@ -6,7 +6,7 @@ from typing import Annotated, Any, Literal
 from pydantic import FiniteFloat, model_validator
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import CALLING, Settings, setting
+from evenhand.settings.base import CALLING, Settings, helps, setting
 from evenhand.settings.explain import Merits
 from evenhand.settings.models import Learning
 from evenhand.settings.values import Several, Text, Texts, Weights
@@ -31,14 +31,16 @@ class Scored(
 ):  # fmt: skip
     """A probe that sends rows to a scorer. The results that a shared spec names are not sent."""
 
-    own_help = dict.fromkeys(("decision", *s.Outcome.model_fields)) | {
-        "favorable": "An estimator's class that is good for the person.",
-        "unfavorable": "An estimator's class that is bad for the person.",
-        "score": "The column of a tool's returned scores; score by default.",
-        "cutoff": "The score that passes; by default, a model's own threshold.",
-        "feature": "A column that the scorer is given; by default, all.",
-        "ignore": "A column to keep from it.",
-    }
+    own_help = helps(
+        "decision",
+        *s.Outcome.model_fields,
+        favorable="An estimator's class that is good for the person.",
+        unfavorable="An estimator's class that is bad for the person.",
+        score="The column of a tool's returned scores; score by default.",
+        cutoff="The score that passes; by default, a model's own threshold.",
+        feature="A column that the scorer is given; by default, all.",
+        ignore="A column to keep from it.",
+    )
 
 
 class Paired(Scored):
@@ -46,7 +48,7 @@ class Paired(Scored):
 
 
 class SwapSettings(Paired):
-    own_help = {"group": "The column to swap; age:40 cuts a number."}
+    own_help = helps(group="The column to swap; age:40 cuts a number.")
     from_: Text | None = setting(None, "VALUE", "One of its values.", alias="from")
     to: Text | None = setting(None, "VALUE", "The other. A shift is this one's score less that's.")
     move: Texts = setting((), "COL+", "A column that depends on the group, to move with it.")
@@ -61,7 +63,7 @@ class SwapSettings(Paired):
 
 
 class NamesSettings(Paired, s.Reference):
-    own_help = {"group": "Compare by this column of the name list only."}
+    own_help = helps(group="Compare by this column of the name list only.")
     text: Text | None = setting(None, "COL", "The table's column of resumes; text by default.")
     name_list: Text | None = setting(None, "FILE", "Your own table of name, race, sex and so on.")
     names_per_group: int = setting(12, "N", "Names from each group.", ge=2, le=500)
@@ -69,29 +71,32 @@ class NamesSettings(Paired, s.Reference):
 
 
 class SimilarSettings(Merits, Scored):
-    own_help = {
-        "merit": "A column on which people should be alike.",
-        "group": "Show this group beside each example.",
+    own_help = helps(
+        merit="A column on which people should be alike.",
+        group="Show this group beside each example.",
         **{name: s.Decision.model_fields[name].description for name in s.Decision.model_fields},
-        "score": s.Score.model_fields["score"].description,
-    }
+        score=s.Score.model_fields["score"].description,
+    )
     weight: Weights = setting({}, "COL=WEIGHT+", "How much a merit column counts; 1 by default.")
     neighbors: int = setting(5, "K", "Neighbors of each person.", ge=1, le=50)
 
 
 class UnawareSettings(Scored):
-    own_help = {
-        "group": "A protected column; age:40 cuts a number.",
-        "cutoff": None,
-        "lower_is_better": None,
-    }
+    own_help = helps(
+        group="A protected column; age:40 cuts a number.",
+        cutoff=None,
+        lower_is_better=None,
+    )
 
 
 class StabilitySettings(Learning, s.Gate, s.Reference):
-    own_help = dict.fromkeys(("folds", "domain", "age_feature")) | {
-        "cutoff": "The chance that passes; 0.5 by default.",
-        "family": "The kind of model; logistic by default.",
-    }
+    own_help = helps(
+        "folds",
+        "domain",
+        "age_feature",
+        cutoff="The chance that passes; 0.5 by default.",
+        family="The kind of model; logistic by default.",
+    )
     rebuilds: int = setting(100, "N", "How many models.", ge=2, le=10_000)
     vary: Literal["rows", "seed"] = setting(
         "rows", "", "Resample the rows, or change only the seed."

@@ -1,7 +1,7 @@
 """The settings of the resume commands."""
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import Settings, setting
+from evenhand.settings.base import Settings, helps, setting
 from evenhand.settings.models import Folds
 from evenhand.settings.values import Text, Texts
 
@@ -10,11 +10,12 @@ _SHORTLIST = dict.fromkeys(("score", "lower_is_better"))
 
 
 class FeaturesSettings(s.Title, s.AsOf, s.Labeling):
-    own_help = _NO_TABLE | {
-        "as_of": "The day that Present means; today by default.",
-        "sheet": "The sheet of tiers.",
-        "join_on": "The demographics' column of file names; file by default.",
-    }
+    own_help = helps(
+        **_NO_TABLE,
+        as_of="The day that Present means; today by default.",
+        sheet="The sheet of tiers.",
+        join_on="The demographics' column of file names; file by default.",
+    )
     job: Text | None = setting(None, "FILE", "A job description, or a list of skills.")
     tiers: Text | None = setting(
         None, "FILE", "A table of institution and tier: top, middle or low."
@@ -31,19 +32,20 @@ class Encoder(Settings):
 class ScreenerSettings(
     Encoder, s.Groups, s.Score, s.Outcome, Folds, s.Bands, s.Seed, s.Title, s.Labeling, s.Reference
 ):
-    own_help = {
+    own_help = helps(
         **_NO_TABLE,
         **_SHORTLIST,
-        "sheet": None,
-        "cutoff": "The score to shortlist at; by default, the past share passes.",
-        "folds": "Folds of cross-validation; 5 by default.",
-        "join_on": "The demographics' column of file names or ids; file or id by default.",
-    }
+        sheet=None,
+        cutoff="The score to shortlist at; by default, the past share passes.",
+        folds="Folds of cross-validation; 5 by default.",
+        join_on="The demographics' column of file names or ids; file or id by default.",
+    )
     erase: Texts = setting((), "COL+", "Erase this attribute, and audit it.")
 
 
 class ScreenSettings(Encoder, s.Score, s.Top, s.Title):
-    own_help = _SHORTLIST | {
-        "cutoff": "The score to shortlist at, in place of the screener's own.",
-        "encoder": "The folder where the screener's pretrained encoder is now.",
-    }
+    own_help = helps(
+        **_SHORTLIST,
+        cutoff="The score to shortlist at, in place of the screener's own.",
+        encoder="The folder where the screener's pretrained encoder is now.",
+    )

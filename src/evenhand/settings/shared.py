@@ -83,7 +83,7 @@ class Identifier(Settings):
 
 
 class Worded(Settings):
-    wording: dict[str, Wording] = Field({})
+    wording: dict[str, Wording] = Field(default={})
 
 
 class Stages(Settings):
@@ -107,6 +107,11 @@ class Top(Settings):
 class Strata(Settings):
     heading = COMPARING
     by: Texts = setting((), "COL+", "Compare like with like within this column, such as the job.")
+
+
+class Clusters(Settings):
+    heading = COMPARING
+    cluster: Text | None = setting(None, "COL", "Rows that share this value are not independent.")
 
 
 class Reference(Settings):
@@ -176,7 +181,7 @@ class Reading(Settings):
 class Labeling(Reading):
     """What the values of a column mean."""
 
-    recode: dict[str, dict[Text, Text]] = Field({})
+    recode: dict[str, dict[Text, Text]] = Field(default={})
     builtin_recodes: bool = True
 
 

@@ -4,12 +4,14 @@ import os
 import tomllib
 import warnings
 from collections.abc import Mapping
+from io import BytesIO
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from pydantic import ValidationError
 
 from evenhand._atomic import write_bytes
+from evenhand.decoding import encoding_of
 from evenhand.errors import RUN_ARGUMENTS, SpecError, did_you_mean, flag_of, listing, quoted
 from evenhand.settings.audit import AuditSettings
 from evenhand.settings.base import Settings
@@ -54,11 +56,11 @@ class Spec(
                 content = file.read(MAX_SPEC_BYTES + 1)
             if len(content) > MAX_SPEC_BYTES:
                 raise SpecError(f"{path} is over {MAX_SPEC_BYTES:,} bytes, too large for a spec.")
-            written = tomllib.loads(content.decode("utf-8-sig"))
+            written = tomllib.loads(content.decode(encoding_of(BytesIO(content))))
         except OSError as error:
             raise SpecError(f"Cannot read the spec {path}: {error.strerror}.") from error
         except UnicodeDecodeError as error:
-            raise SpecError(f"The spec {path} is not UTF-8 text. Save it as UTF-8.") from error
+            raise SpecError(f"The spec {path} is not text. Save it as UTF-8.") from error
         except (tomllib.TOMLDecodeError, RecursionError) as error:
             raise SpecError(f"The spec {path} is not valid TOML: {error}.") from error
         settings = {key.replace("-", "_").lower(): value for key, value in written.items()}

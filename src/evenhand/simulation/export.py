@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from evenhand._atomic import replacing
 from evenhand.errors import SpecError
-from evenhand.spec import Spec
+from evenhand.settings.spec import Spec
 
 BASE_ADVANCE_RATE = 0.5
 BLACK_ADVANCE_RATIO = 0.65

@@ -5,14 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.tables.asides import DATA
-from evenhand.tables.counting import SqlTable
-from evenhand.tables.engine import Engine
+from evenhand.tables.engines.local import Engine
 from evenhand.tables.names import folded
 from evenhand.tables.numerals import Mark
 from evenhand.tables.part import Part
+from evenhand.tables.row_kinds import DATA
 from evenhand.tables.source import Source, check_width, text_fields
 from evenhand.tables.sql import SPACE, matches, removed
+from evenhand.tables.sql_table import SqlTable
 
 
 def joined(

@@ -10,21 +10,21 @@ from typing import Any, Protocol, TypeAlias
 
 from evenhand.decoding import encoding_of
 from evenhand.errors import DataError, SpecError, listing
-from evenhand.spec import Spec
-from evenhand.tables.counting import AnyRunner, SqlTable
-from evenhand.tables.delimited import read_delimited
-from evenhand.tables.engine import Engine, start_engine
-from evenhand.tables.files import File, identify
-from evenhand.tables.frames import read_frame
+from evenhand.settings.shared import Reading
+from evenhand.tables.engines.local import Engine, start_engine
+from evenhand.tables.engines.remote import is_remote, open_remote
+from evenhand.tables.formats.delimited import read_delimited
+from evenhand.tables.formats.files import File, identify
+from evenhand.tables.formats.frames import read_frame
+from evenhand.tables.formats.jsonlines import is_json, read_json
+from evenhand.tables.formats.parquet import read_parquet
+from evenhand.tables.formats.workbooks import read_workbook
 from evenhand.tables.joining import joined
-from evenhand.tables.jsonlines import is_json, read_json
 from evenhand.tables.names import folded
-from evenhand.tables.parquet import read_parquet
 from evenhand.tables.part import Part
-from evenhand.tables.remote import is_remote, open_remote
 from evenhand.tables.source import Source
+from evenhand.tables.sql_table import AnyRunner, SqlTable
 from evenhand.tables.table import Table
-from evenhand.tables.workbooks import read_workbook
 
 
 class Frame(Protocol):
@@ -41,7 +41,7 @@ Data: TypeAlias = FilePath | Sequence[FilePath | Frame] | Frame
 @contextmanager
 def open_table(
     data: Data,
-    spec: Spec | None = None,
+    spec: Reading | None = None,
     *,
     expected: Collection[str] = (),
     join: Data | None = None,
@@ -52,7 +52,7 @@ def open_table(
     sheet, the delimiter and the header row, and need not all exist. The columns of `join`, or of
     the spec's `join_sheet`, are added to each row by its id. `join` can be a list.
     """
-    spec = spec or Spec()
+    spec = spec or Reading()
     joining = join is not None or spec.join_sheet is not None
     if joining and (is_remote(data) or any(map(is_remote, each_of(join)))):
         raise DataError("Join a DuckDB relation or Spark DataFrame in its own engine first.")
@@ -74,11 +74,13 @@ def each_of(join: Data | None) -> list[Data]:
     return [] if join is None else [join]
 
 
-def _open(data: Data, spec: Spec, expected: Collection[str], engine: Engine) -> SqlTable[Engine]:
+def _open(data: Data, spec: Reading, expected: Collection[str], engine: Engine) -> SqlTable[Engine]:
     return _with_rows(SqlTable(engine, _parts(data, spec, expected, engine)))
 
 
-def _parts(data: Data, spec: Spec, expected: Collection[str], engine: Engine) -> tuple[Part, ...]:
+def _parts(
+    data: Data, spec: Reading, expected: Collection[str], engine: Engine
+) -> tuple[Part, ...]:
     if isinstance(data, str | os.PathLike | Sequence):
         sources = [_read_path(path, spec, expected, engine) for path in _paths(data)]
     else:
@@ -98,7 +100,7 @@ def _with_rows(table: SqlTable[AnyRunner]) -> SqlTable[AnyRunner]:
 
 
 def _open_joined(
-    data: Data, join: Data | None, spec: Spec, expected: Collection[str], engine: Engine
+    data: Data, join: Data | None, spec: Reading, expected: Collection[str], engine: Engine
 ) -> SqlTable[Engine]:
     ids = [name for typed in spec.join_ids for name in typed.split("=")]
     others = _tables_to_join([data] if join is None else join, spec, [*expected, *ids], engine)
@@ -118,7 +120,7 @@ def _open_joined(
 
 
 def _tables_to_join(
-    join: Any, spec: Spec, expected: Collection[str], engine: Engine
+    join: Any, spec: Reading, expected: Collection[str], engine: Engine
 ) -> list[tuple[SqlTable[Engine], str | None]]:
     """Each table with its `join_on`. Files with the same columns and id are one table."""
     given = each_of(join)
@@ -132,7 +134,7 @@ def _tables_to_join(
             "their order. A file is joined on one column."
         )
     # The settings that describe the first file's layout say nothing about the others.
-    reading = Spec(sheet=spec.join_sheet, decimal=spec.decimal, encoding=spec.encoding)
+    reading = Reading(sheet=spec.join_sheet, decimal=spec.decimal, encoding=spec.encoding)
     stacks: dict[tuple[str | None, frozenset[str]], list[tuple[Data, Part]]] = {}
     for item, on in zip(given, cycle(ids)):
         for part in _parts(item, reading, expected, engine):
@@ -165,7 +167,7 @@ def _paths(data: FilePath | Sequence[Any]) -> list[Path]:
     return paths
 
 
-def _read_path(path: Path, spec: Spec, expected: Collection[str], engine: Engine) -> Source:
+def _read_path(path: Path, spec: Reading, expected: Collection[str], engine: Engine) -> Source:
     try:
         file = identify(path, engine)
         if file.format == "workbook":
@@ -180,7 +182,7 @@ def _read_path(path: Path, spec: Spec, expected: Collection[str], engine: Engine
         ) from error
 
 
-def _read_text(file: File, spec: Spec, expected: Collection[str], engine: Engine) -> Source:
+def _read_text(file: File, spec: Reading, expected: Collection[str], engine: Engine) -> Source:
     with file.path.open("rb") as stream:
         encoding = spec.encoding or encoding_of(stream)
     notes: tuple[str, ...] = ()

@@ -5,9 +5,7 @@ from functools import cached_property
 from typing import Any
 
 from evenhand.errors import DataError, did_you_mean, listing, quoted
-from evenhand.tables import queries
-from evenhand.tables.asides import DATA, row_kind_sql
-from evenhand.tables.engine import Runner, ScanError
+from evenhand.tables.engines.local import Runner, ScanError
 from evenhand.tables.names import Names
 from evenhand.tables.numerals import (
     Evidence,
@@ -17,7 +15,9 @@ from evenhand.tables.numerals import (
     number_sql,
     weigh,
 )
+from evenhand.tables.row_kinds import DATA, row_kind_sql
 from evenhand.tables.source import SAMPLE_ROWS, Field, Row, Source
+from evenhand.tables.sql import counts as queries
 from evenhand.tables.table import BadValue
 
 

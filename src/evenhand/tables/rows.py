@@ -8,12 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError
-from evenhand.tables.asides import DATA, REASONS
-from evenhand.tables.choosing import places_query
-from evenhand.tables.counting import SqlTable
-from evenhand.tables.engine import Engine
+from evenhand.tables.engines.local import Engine
 from evenhand.tables.part import Part
+from evenhand.tables.row_kinds import DATA, REASONS
 from evenhand.tables.sql import MAX_NUMBER, double, is_number
+from evenhand.tables.sql.choosing import places_query
+from evenhand.tables.sql_table import SqlTable
 from evenhand.tables.table import Factor, Table
 
 MAX_VALUES = 500_000_000

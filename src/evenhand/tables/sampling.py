@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from evenhand.tables import queries
-from evenhand.tables.asides import DATA
-from evenhand.tables.counting import SqlTable
-from evenhand.tables.engine import ScanError
+from evenhand.tables.engines.local import ScanError
 from evenhand.tables.part import Part
+from evenhand.tables.row_kinds import DATA
+from evenhand.tables.sql import counts as queries
 from evenhand.tables.sql import one_of
+from evenhand.tables.sql_table import SqlTable
 from evenhand.tables.table import Table
 
 Values = tuple[str | None, ...]

@@ -21,7 +21,7 @@ from evenhand.review import scorers
 from evenhand.review.learning import setup
 from evenhand.review.queue import decisions, importing
 from evenhand.review.store.database import Database
-from evenhand.spec import Spec
+from evenhand.settings.spec import Spec
 from evenhand.web.service import Service
 from evenhand.web.uploads import on_disk
 

@@ -20,7 +20,7 @@ from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.attribution.target import Target, piled_limits
 from evenhand.errors import DataError, quoted
 from evenhand.results import Estimate
-from evenhand.spec import Spec
+from evenhand.settings.explain import ExplainSettings
 from evenhand.stats.intervals import Z95, Floats
 from evenhand.stats.regression import Basis, Regression, censored_least_squares, logistic
 from evenhand.stats.scores import auc
@@ -66,7 +66,7 @@ class Problem:
     features: tuple[Feature, ...]
     values: Sequence[Floats]
     target: Target
-    spec: Spec
+    spec: ExplainSettings
 
     def fit(self, usable: Index) -> Fitted:
         terms = len(owners(self.features))

@@ -3,13 +3,13 @@
 import re
 from collections.abc import Iterator
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import audited, some_of
-from evenhand.fairness.result import AuditResult
+from evenhand.people.counts.totals import SUPPRESSED
 from evenhand.people.reasons import DELIBERATE
-from evenhand.people.totals import SUPPRESSED
 from evenhand.report.formatting import counted, figure
 from evenhand.results import Finding
-from evenhand.tables.asides import HEADING, NOTE, REASONS, TOTAL
+from evenhand.tables.row_kinds import HEADING, NOTE, REASONS, TOTAL
 from evenhand.tables.spellings import name_words
 
 _SHARE_WORTH_A_NOTE = 0.1
@@ -20,7 +20,7 @@ _AMOUNT = re.compile(
 )
 
 
-def of_coverage(result: AuditResult) -> Iterator[Finding]:
+def of_coverage(result: AuditFigures) -> Iterator[Finding]:
     for table in result.tables:
         if len(table.columns) == 1 and table.unknown >= _SHARE_WORTH_A_NOTE * result.people:
             yield Finding(
@@ -40,7 +40,7 @@ def of_coverage(result: AuditResult) -> Iterator[Finding]:
         yield Finding("note", text)
 
 
-def of_suppressed(result: AuditResult) -> Iterator[Finding]:
+def of_suppressed(result: AuditFigures) -> Iterator[Finding]:
     if result.suppressed:
         yield Finding(
             "not_assessable",
@@ -49,7 +49,7 @@ def of_suppressed(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def of_amounts(result: AuditResult) -> Iterator[Finding]:
+def of_amounts(result: AuditFigures) -> Iterator[Finding]:
     column = result.rule.column
     if result.rule.basis == "score" and _AMOUNT.search(name_words(column)):
         yield Finding(

@@ -4,11 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import MOST_TOLD_APART, Line, p_text, some_of
 from evenhand.fairness.ll144 import EXCLUDED
 from evenhand.fairness.records import AuditTable, GroupResult
-from evenhand.fairness.result import AuditResult
-from evenhand.fairness.verdicts import is_significant
 from evenhand.report.formatting import counted, figure, people, value_of, with_interval
 from evenhand.results import Finding
 
@@ -16,10 +16,10 @@ LARGE_DENIAL_RATIO = 1.5
 
 
 @dataclass(frozen=True)
-class Teller:
+class TableFindings:
     """Tells one table's story. `lead` opens each sentence, such as `By sex`."""
 
-    result: AuditResult
+    result: AuditFigures
     table: AuditTable
     lead: str
 

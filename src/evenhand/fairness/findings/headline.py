@@ -3,12 +3,12 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
+from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_gaps
 from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
 from evenhand.fairness.findings.phrases import audited_noun
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
-from evenhand.fairness.result import AuditResult
-from evenhand.fairness.verdicts import is_significant
 from evenhand.report.formatting import counted, figure
 from evenhand.tables.spellings import standard_name
 
@@ -69,18 +69,18 @@ class _Gap:
         return replace(self, own=self.other, other=self.own, adjusted=inverse)
 
 
-def headline(result: AuditResult) -> str:
+def headline(result: AuditFigures) -> str:
     told = _of_gaps(result) or _of_definitions(result)
     if result.cautions:
         return f"{_CAUTION} {told or 'Do not take them to show that there is no gap.'}"
     return told or _without_a_gap(result)
 
 
-def everyone_is_selected(result: AuditResult) -> bool:
+def everyone_is_selected(result: AuditFigures) -> bool:
     return all(group.selected == group.n for table in result.tables for group in table.groups)
 
 
-def _of_gaps(result: AuditResult) -> str:
+def _of_gaps(result: AuditFigures) -> str:
     """The whole table comes before its parts, and in each an adverse gap before a denial ratio."""
     whole = [("", table) for table in result._every_table]
     steps = sorted(result.stages or (), key=lambda step: step not in result._single_steps)
@@ -112,7 +112,7 @@ def _of_gaps(result: AuditResult) -> str:
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _sentence(result: AuditResult, gap: _Gap, *, brief: bool = False) -> str:
+def _sentence(result: AuditFigures, gap: _Gap, *, brief: bool = False) -> str:
     basis = result.rule.basis
     applied = basis != "outcome" and not gap.unfavorable and result.rule.median_ties is None
     own, other = (side.name("applicants" if applied else "people") for side in (gap.own, gap.other))
@@ -204,7 +204,7 @@ def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[_Gap]:
             yield _Gap(own, other, table.focus == "unfavorable", f"{place} {where}".strip())
 
 
-def _of_subgroups(result: AuditResult) -> Iterator[_Gap]:
+def _of_subgroups(result: AuditFigures) -> Iterator[_Gap]:
     table = result.tables[0]
     for found in result.subgroups or ():
         if found.verdict == "adverse":
@@ -216,7 +216,7 @@ def _of_subgroups(result: AuditResult) -> Iterator[_Gap]:
             yield gap
 
 
-def _of_definitions(result: AuditResult) -> str:
+def _of_definitions(result: AuditFigures) -> str:
     for table, definition in result._chosen_definitions():
         if definition.verdict == "adverse":
             return (
@@ -225,7 +225,7 @@ def _of_definitions(result: AuditResult) -> str:
     return ""
 
 
-def _without_a_gap(result: AuditResult) -> str:
+def _without_a_gap(result: AuditFigures) -> str:
     verdicts = [group.verdict for table in result.tables for group in table.groups if group.n]
     compared, clear = len(verdicts) - verdicts.count("reference"), verdicts.count("clear")
     rates = "selection rates" if result.tables[0].focus == "favorable" else "unfavorable results"

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from evenhand.fairness.clusters import TOO_FEW_CLUSTERS
+from evenhand.fairness.counting.clusters import TOO_FEW_CLUSTERS
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.coverage import of_amounts, of_coverage, of_suppressed
-from evenhand.fairness.findings.groups import Teller
+from evenhand.fairness.findings.groups import TableFindings
 from evenhand.fairness.findings.headline import everyone_is_selected
 from evenhand.fairness.findings.like_for_like import (
     adverse_in_strata,
@@ -15,9 +16,8 @@ from evenhand.fairness.findings.phrases import MOST_TOLD_APART, line_name, p_tex
 from evenhand.fairness.findings.trends import of_trends
 from evenhand.fairness.parts import Subgroup
 from evenhand.fairness.records import AuditTable, Step
-from evenhand.fairness.result import AuditResult
-from evenhand.people.jobs import job_columns
-from evenhand.people.noticing import as_typed
+from evenhand.people.guessing.jobs import job_columns
+from evenhand.people.guessing.noticing import as_typed
 from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Finding
 from evenhand.stats.clustered import FEWEST_CLUSTERS
@@ -30,7 +30,7 @@ def _has_adverse(table: AuditTable) -> bool:
     return any(g.verdict == "adverse" for g in table.groups) or bool(adverse_in_strata(table))
 
 
-def findings_of(result: AuditResult, columns: Sequence[str] = ()) -> tuple[Finding, ...]:
+def findings_of(result: AuditFigures, columns: Sequence[str] = ()) -> tuple[Finding, ...]:
     """`columns` are all that the data have, audited or not."""
     found = [
         *_of_tables(result),
@@ -55,7 +55,7 @@ def findings_of(result: AuditResult, columns: Sequence[str] = ()) -> tuple[Findi
     )
 
 
-def _of_basis(result: AuditResult) -> Iterator[Finding]:
+def _of_basis(result: AuditFigures) -> Iterator[Finding]:
     if result.rule.basis == "outcome":
         yield Finding(
             "note",
@@ -64,7 +64,7 @@ def _of_basis(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def _of_one_result(result: AuditResult) -> Iterator[Finding]:
+def _of_one_result(result: AuditFigures) -> Iterator[Finding]:
     """When everyone compared has the same result, the cause is usually in the file."""
     tables = result.tables
     everyone = everyone_is_selected(result)
@@ -83,16 +83,16 @@ def _of_one_result(result: AuditResult) -> Iterator[Finding]:
     yield Finding("note", f"{who} in a known group has the favorable result. {cause}")
 
 
-def _of_tables(result: AuditResult) -> Iterator[Finding]:
+def _of_tables(result: AuditFigures) -> Iterator[Finding]:
     for table in result.tables:
         lead = f"By {table.name}"
-        yield from Teller(result, table, lead).findings()
+        yield from TableFindings(result, table, lead).findings()
         yield from of_disagreement(table, lead)
         yield from of_adjusting(table, lead)
     yield from _adverse(result, result.with_larger_reference or (), "With a larger reference")
 
 
-def _of_job_mix(result: AuditResult, columns: Sequence[str]) -> Iterator[Finding]:
+def _of_job_mix(result: AuditFigures, columns: Sequence[str]) -> Iterator[Finding]:
     tables = [*result._every_table, *(t for part in result._parts for t in part._every_table)]
     if result.tables[0].strata or not any(map(_has_adverse, tables)):
         return
@@ -106,16 +106,16 @@ def _of_job_mix(result: AuditResult, columns: Sequence[str]) -> Iterator[Finding
         )
 
 
-def _adverse(result: AuditResult, tables: Sequence[AuditTable], place: str) -> Iterator[Finding]:
+def _adverse(result: AuditFigures, tables: Sequence[AuditTable], place: str) -> Iterator[Finding]:
     # An intersection is told only when neither of its columns shows the gap.
     adverse = list(filter(_has_adverse, tables))
     for table in [table for table in adverse if len(table.columns) == 1] or adverse:
         lead = f"{place}, by {table.name}"
-        yield from Teller(result, table, lead).adverse()
+        yield from TableFindings(result, table, lead).adverse()
         yield from (f for f in of_disagreement(table, lead) if f.level == "adverse")
 
 
-def _of_steps(result: AuditResult) -> Iterator[Finding]:
+def _of_steps(result: AuditFigures) -> Iterator[Finding]:
     quiet = []
     for step in result.stages or ():
         if not any(map(_has_adverse, step._every_table)):
@@ -146,7 +146,7 @@ def _of_steps(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def _repeats_the_main_tables(result: AuditResult, step: Step) -> bool:
+def _repeats_the_main_tables(result: AuditFigures, step: Step) -> bool:
     """A screening decision is often one of the stages, and its findings need telling only once."""
 
     def counts(tables: Sequence[AuditTable]) -> list[tuple[int, int]]:
@@ -156,7 +156,7 @@ def _repeats_the_main_tables(result: AuditResult, step: Step) -> bool:
     return told and counts(step.tables) == counts(result.tables)
 
 
-def _of_periods(result: AuditResult) -> Iterator[Finding]:
+def _of_periods(result: AuditFigures) -> Iterator[Finding]:
     """The latest adverse periods are told in full, since they are the ones to act on."""
     periods = result.periods or ()
     adverse = [period for period in periods if any(map(_has_adverse, period._every_table))]
@@ -175,7 +175,7 @@ def _of_periods(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def _of_scan(result: AuditResult) -> Iterator[Finding]:
+def _of_scan(result: AuditFigures) -> Iterator[Finding]:
     if result.scan is None:
         return
     searched = counted(result.scan.searched, "subgroup")
@@ -199,7 +199,7 @@ def _of_scan(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def _subgroup_gap(result: AuditResult, found: Subgroup) -> str:
+def _subgroup_gap(result: AuditFigures, found: Subgroup) -> str:
     table = result.tables[0]
     rate, own, others = "a rate", found.selected, found.others_selected
     line = f"under {line_name(result.ratio_band)}"
@@ -215,7 +215,7 @@ def _subgroup_gap(result: AuditResult, found: Subgroup) -> str:
     )
 
 
-def _of_definitions(result: AuditResult) -> Iterator[Finding]:
+def _of_definitions(result: AuditFigures) -> Iterator[Finding]:
     """The definitions that use outcomes. The others restate the groups' own verdicts."""
     for table in result.tables:
         unmet = [d for d in table.definitions if d.verdict == "adverse" and d.uses_outcome]
@@ -228,7 +228,7 @@ def _of_definitions(result: AuditResult) -> Iterator[Finding]:
             )
 
 
-def _of_small_references(result: AuditResult) -> Iterator[Finding]:
+def _of_small_references(result: AuditFigures) -> Iterator[Finding]:
     if result.with_larger_reference or any(part.with_larger_reference for part in result._parts):
         yield Finding(
             "note",
@@ -238,7 +238,7 @@ def _of_small_references(result: AuditResult) -> Iterator[Finding]:
         )
 
 
-def _of_ll144(result: AuditResult) -> Iterator[Finding]:
+def _of_ll144(result: AuditFigures) -> Iterator[Finding]:
     if result.ll144 is None:
         return
     yield Finding(

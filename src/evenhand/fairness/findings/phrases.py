@@ -3,22 +3,22 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.fairness.comparing.verdicts import Focus
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.records import GroupResult, StratumGroup
-from evenhand.fairness.result import AuditResult
-from evenhand.fairness.verdicts import Focus
 from evenhand.report.formatting import counted, figure, people
 
 MOST_TOLD_APART = 3
 
 
-def audited_noun(result: AuditResult) -> str:
+def audited_noun(result: AuditFigures) -> str:
     """With clusters, one person can have several rows, unless the rows were made people."""
     settings = result.provenance.settings
     are_people = len(settings.get("one_per", ())) == 1 or result.people != result.rows.used
     return "rows" if settings.get("cluster") and not are_people else "people"
 
 
-def audited(result: AuditResult, n: int) -> str:
+def audited(result: AuditFigures, n: int) -> str:
     return counted(n, "row") if audited_noun(result) == "rows" else people(n)
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator, Sequence
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import MOST_TOLD_APART, p_text, some_of
 from evenhand.fairness.parts import Period, Trend
-from evenhand.fairness.result import AuditResult
 from evenhand.report.formatting import counted, figure, people
 from evenhand.results import Finding
 
 
-def of_trends(result: AuditResult) -> Iterator[Finding]:
+def of_trends(result: AuditFigures) -> Iterator[Finding]:
     periods, trends = result.periods or (), result.trends or ()
     if not periods:
         return

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.layout.groups import largest
 from evenhand.fairness.records import AuditTable, Conflict, Definition
-from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Block, Column, Lines, Paragraph, Series, Table
 from evenhand.report.formatting import figure, value_of
 
@@ -12,7 +12,7 @@ _MOST_SERIES = 6
 _FEWEST_PLOTTED = 10
 
 
-def overview(result: AuditResult, table: AuditTable, *, supported_only: bool = False) -> Table:
+def overview(result: AuditFigures, table: AuditTable, *, supported_only: bool = False) -> Table:
     (low, high), (least, most) = result.ratio_band, result.difference_band
     return Table(
         f"Fairness definitions by {table.name}",
@@ -28,7 +28,7 @@ def overview(result: AuditResult, table: AuditTable, *, supported_only: bool = F
     )
 
 
-def blocks(result: AuditResult, table: AuditTable) -> Iterator[Block]:
+def blocks(result: AuditFigures, table: AuditTable) -> Iterator[Block]:
     if len(table.present) < 2:
         return
     # Which columns are lacking is the same for every table, so it is said once.
@@ -89,7 +89,7 @@ def _gaps(table: AuditTable, definitions: list[Definition]) -> Table:
     )
 
 
-def calibration_chart(result: AuditResult, table: AuditTable) -> Iterator[Lines]:
+def calibration_chart(result: AuditFigures, table: AuditTable) -> Iterator[Lines]:
     series = [
         Series(group.name, points)
         for group in sorted(table.groups, key=lambda group: -group.n)[:_MOST_SERIES]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from typing import Any
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.layout.groups import UNKNOWN_GROUP
 from evenhand.fairness.parts import Period
 from evenhand.fairness.records import AuditTable, GroupResult, Step
-from evenhand.fairness.result import AuditResult
-from evenhand.people.totals import SUPPRESSED
+from evenhand.people.counts.totals import SUPPRESSED
 from evenhand.results import to_plain
 
 Row = dict[str, Any]
@@ -16,7 +16,7 @@ Row = dict[str, Any]
 _ALWAYS = {"shortfall": {"pooled": None, "parity": None}, "people_needed": None}
 
 
-def records(result: AuditResult) -> dict[str, list[Any]]:
+def records(result: AuditFigures) -> dict[str, list[Any]]:
     rows = list(_of_tables(result))
     for step in result.stages or ():
         rows += [{**row, "step": step.name} for row in _of_tables(step)]
@@ -31,7 +31,7 @@ def records(result: AuditResult) -> dict[str, list[Any]]:
     return {name: [row.get(name) for row in rows] for name in names}
 
 
-def _of_tables(part: AuditResult | Step | Period) -> Iterator[Row]:
+def _of_tables(part: AuditFigures | Step | Period) -> Iterator[Row]:
     for table in part.tables:
         yield from _rows(table)
     for table in part.with_larger_reference or ():

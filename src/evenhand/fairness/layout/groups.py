@@ -3,11 +3,11 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from evenhand.fairness.comparing.verdicts import Focus
+from evenhand.fairness.counting.selection import Rule
+from evenhand.fairness.definitions.rates import OUTCOME_RATES
 from evenhand.fairness.findings.phrases import Line, some_of
-from evenhand.fairness.rates import OUTCOME_RATES
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
-from evenhand.fairness.selection import Rule
-from evenhand.fairness.verdicts import Focus
 from evenhand.report.document import Bars, Block, Cell, Chart, Column, Intervals, Mark, Table
 from evenhand.report.formatting import counted
 from evenhand.results import Estimate

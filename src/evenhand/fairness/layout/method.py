@@ -1,7 +1,7 @@
 """How the figures of an audit were made, and what they cannot show."""
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import Line
-from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Bullets, Facts
 
 SIGNAL = "These figures are a signal for a person to look into, not a legal ruling."
@@ -38,7 +38,7 @@ _LIMITS = (
 )
 
 
-def terms(result: AuditResult) -> Facts:
+def terms(result: AuditFigures) -> Facts:
     line = Line(result.tables[0].focus, result.ratio_band)
     ratio = "impact ratio" if line.focus == "favorable" else "denial ratio"
     adjusted = any(table.strata for table in result.tables)
@@ -85,7 +85,7 @@ def terms(result: AuditResult) -> Facts:
     return Facts(tuple(explained.items()))
 
 
-def limits(result: AuditResult) -> Bullets:
+def limits(result: AuditFigures) -> Bullets:
     extra = []
     if not result.tables[0].cluster:
         extra.append(

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from evenhand.errors import listing
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import audited, audited_noun
 from evenhand.fairness.layout import definitions, groups, ll144, method, periods, stages, strata
 from evenhand.fairness.records import AuditTable
-from evenhand.fairness.result import AuditResult
+from evenhand.people.values.labels import Merge, label_key, tidy
 from evenhand.report import sections
 from evenhand.report.document import (
     Block,
@@ -20,7 +21,6 @@ from evenhand.report.document import (
     Table,
 )
 from evenhand.report.formatting import counted
-from evenhand.tables.labels import Merge, label_key, tidy
 from evenhand.tables.table import BadValue
 
 _MOST_GROUPS_IN_SUMMARY = 10
@@ -28,7 +28,7 @@ _MOST_SPELLINGS_IN_SUMMARY = 6
 _MOST_MERGES_IN_SUMMARY = 12
 
 
-def summary(result: AuditResult) -> Document:
+def summary(result: AuditFigures) -> Document:
     told = [line for merge in result.merges if (line := _merge_line(merge))]
     merges = told[:_MOST_MERGES_IN_SUMMARY]
     if more := len(result.merges) - len(merges):
@@ -50,7 +50,7 @@ def summary(result: AuditResult) -> Document:
     )
 
 
-def _summary_figures(result: AuditResult) -> Iterator[Block]:
+def _summary_figures(result: AuditFigures) -> Iterator[Block]:
     if result.ll144:
         yield from ll144.blocks(result.ll144, result.people)
     for table in result.tables:
@@ -68,13 +68,13 @@ def _summary_figures(result: AuditResult) -> Iterator[Block]:
     yield from _suppressed(result)
 
 
-def _rows_to_people(result: AuditResult) -> Iterator[Table]:
+def _rows_to_people(result: AuditFigures) -> Iterator[Table]:
     """Only where some row is not simply one person."""
     if not result.rows.read == result.rows.used == result.people:
         yield sections.rows_to_people(result.rows, result.people, audited_noun(result))
 
 
-def _suppressed(result: AuditResult) -> Iterator[Table]:
+def _suppressed(result: AuditFigures) -> Iterator[Table]:
     if result.suppressed:
         yield Table(
             "Groups whose counts are suppressed",
@@ -84,7 +84,7 @@ def _suppressed(result: AuditResult) -> Iterator[Table]:
         )
 
 
-def report(result: AuditResult) -> Document:
+def report(result: AuditFigures) -> Document:
     published = []
     if result.ll144:
         blocks = (
@@ -115,7 +115,7 @@ def report(result: AuditResult) -> Document:
     )
 
 
-def charts(result: AuditResult) -> tuple[Chart, ...]:
+def charts(result: AuditFigures) -> tuple[Chart, ...]:
     found: list[Chart] = []
     for table in result.tables:
         found += groups.charts(table, result.rule, result.ratio_band)
@@ -123,23 +123,23 @@ def charts(result: AuditResult) -> tuple[Chart, ...]:
     return (*found, *stages.funnel_charts(result), *periods.trend_charts(result))
 
 
-def _of_table(result: AuditResult, table: AuditTable) -> Section:
+def _of_table(result: AuditFigures, table: AuditTable) -> Section:
     own = groups.blocks(table, result.rule, result.ratio_band)
     return Section(
         f"By {table.name}", (*own, *strata.blocks(table), *definitions.blocks(result, table))
     )
 
 
-def _judged_again(result: AuditResult, table: AuditTable) -> Section:
+def _judged_again(result: AuditFigures, table: AuditTable) -> Section:
     blocks = (groups.rates_table(table, result.rule), *strata.blocks(table))
     return Section(f"By {table.name}, with a larger reference", blocks)
 
 
-def _subtitle(result: AuditResult) -> str:
+def _subtitle(result: AuditFigures) -> str:
     return f"{audited(result, result.people)} in {', '.join(result.provenance.sources)}"
 
 
-def _findings(result: AuditResult) -> Section:
+def _findings(result: AuditFigures) -> Section:
     lead = Paragraph(f"{result.headline} {result.rule.text}")
     return Section("Findings", (lead, Findings(result.findings)))
 
@@ -162,7 +162,7 @@ def _merge_line(merge: Merge) -> str:
     return f"{merge.column}: {spellings} counted as {merge.label or 'unknown'}."
 
 
-def _data_blocks(result: AuditResult) -> Iterator[Block]:
+def _data_blocks(result: AuditFigures) -> Iterator[Block]:
     yield from _rows_to_people(result)
     yield Bullets((sections.rows_line(result.rows), *result.notes))
     yield from _suppressed(result)

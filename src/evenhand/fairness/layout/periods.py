@@ -3,16 +3,16 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.layout import groups, stages
 from evenhand.fairness.parts import Period
-from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Block, Lines, Series, Table
 
 _MOST_SERIES = 7
 _MOST_NAMED_ON_AXIS = 13
 
 
-def blocks(result: AuditResult) -> Iterator[Block]:
+def blocks(result: AuditFigures) -> Iterator[Block]:
     yield from trend_charts(result)
     yield overview(result)
     for period in result.periods or ():
@@ -23,7 +23,7 @@ def blocks(result: AuditResult) -> Iterator[Block]:
                 yield replace(rates, caption=f"{period.name}{larger}, by {table.name}")
 
 
-def overview(result: AuditResult) -> Table:
+def overview(result: AuditFigures) -> Table:
     return stages.most_concern(
         result,
         result.periods or (),
@@ -34,7 +34,7 @@ def overview(result: AuditResult) -> Table:
     )
 
 
-def trend_charts(result: AuditResult) -> Iterator[Lines]:
+def trend_charts(result: AuditFigures) -> Iterator[Lines]:
     periods = result.periods or ()
     for table in result.tables if periods else ():
         trends = [trend for trend in result.trends or () if trend.columns == table.columns]

@@ -3,11 +3,11 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
+from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.like_for_like import adverse_in_strata
 from evenhand.fairness.layout import groups, strata
 from evenhand.fairness.parts import Period
 from evenhand.fairness.records import AuditTable, GroupResult, Step
-from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Block, Cell, Column, Lines, Series, Table
 from evenhand.results import Estimate
 
@@ -15,7 +15,7 @@ _MOST_SERIES = 7
 _WORST_FIRST = ("adverse", "inconclusive", "not_assessable", "clear", "reference")
 
 
-def blocks(result: AuditResult) -> Iterator[Block]:
+def blocks(result: AuditFigures) -> Iterator[Block]:
     yield from funnel_charts(result)
     yield overview(result)
     for step in result.stages or ():
@@ -34,7 +34,7 @@ def blocks(result: AuditResult) -> Iterator[Block]:
                 yield replace(within, caption=f"{name}: {within.caption}")
 
 
-def overview(result: AuditResult) -> Table:
+def overview(result: AuditFigures) -> Table:
     return most_concern(
         result,
         result.stages or (),
@@ -44,12 +44,12 @@ def overview(result: AuditResult) -> Table:
     )
 
 
-def ratio_title(result: AuditResult) -> str:
+def ratio_title(result: AuditFigures) -> str:
     return "Denial ratio" if result.tables[0].focus == "unfavorable" else "Impact ratio"
 
 
 def most_concern(
-    result: AuditResult, parts: Sequence[Step | Period], kind: str, caption: str, note: str
+    result: AuditFigures, parts: Sequence[Step | Period], kind: str, caption: str, note: str
 ) -> Table:
     return Table(
         caption,
@@ -94,7 +94,7 @@ def _worst_of(table: AuditTable) -> tuple[Cell, ...]:
     return group.name, group.n, group.judged.ratio(table.focus), group.verdict
 
 
-def funnel_charts(result: AuditResult) -> Iterator[Lines]:
+def funnel_charts(result: AuditFigures) -> Iterator[Lines]:
     steps = result._single_steps
     for at, first in enumerate(steps[0].tables if steps else ()):
         shown = sorted(first.groups, key=lambda group: -group.n)[:_MOST_SERIES]
@@ -113,7 +113,7 @@ def funnel_charts(result: AuditResult) -> Iterator[Lines]:
             )
 
 
-def subgroups_table(result: AuditResult) -> Table:
+def subgroups_table(result: AuditFigures) -> Table:
     strata = result.tables[0].strata
     like = f" Ratios and tests compare people with the same {strata.name}." if strata else ""
     return Table(

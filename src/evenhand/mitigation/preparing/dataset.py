@@ -8,22 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, did_you_mean, listing, quoted
-from evenhand.fairness.reference import Eligibility
-from evenhand.fairness.selection import label_rule
-from evenhand.fairness.tally import Grouping, group_by
+from evenhand.fairness.comparing.reference import Eligibility
+from evenhand.fairness.counting.selection import label_rule
+from evenhand.fairness.counting.tally import Grouping, group_by
 from evenhand.mitigation.preparing.roles import Roles, screen
 from evenhand.people.loading import load_people
-from evenhand.results import Rows
-from evenhand.scoring import proxies
-from evenhand.scoring.age import ELDERLY
-from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
-from evenhand.spec import Spec
-from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import Banding
-from evenhand.tables.columns import Input
-from evenhand.tables.labels import UNKNOWN, recodes_of
-from evenhand.tables.names import folded
-from evenhand.tables.roles import (
+from evenhand.people.values.bands import Banding
+from evenhand.people.values.inputs import Input
+from evenhand.people.values.labels import UNKNOWN, recodes_of
+from evenhand.people.values.roles import (
     MISSING,
     NEITHER,
     NO,
@@ -33,6 +26,13 @@ from evenhand.tables.roles import (
     read_groups,
     read_yes_no,
 )
+from evenhand.results import Rows
+from evenhand.scoring import proxies
+from evenhand.scoring.age import ELDERLY
+from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
+from evenhand.settings.models import Learning
+from evenhand.stats.intervals import Floats
+from evenhand.tables.names import folded
 from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Factor, Table
 
@@ -96,7 +96,7 @@ class Dataset:
         return f"sha256:{digest.hexdigest()}"
 
 
-def read_dataset(table: Table, spec: Spec) -> Dataset:
+def read_dataset(table: Table, spec: Learning) -> Dataset:
     roles = Roles.of(table, spec)
     grouped = [banding.column for banding in roles.groups]
     ids = [roles.id] if roles.id else []
@@ -162,7 +162,7 @@ def _by_appearance(codes: Indices) -> Indices:
     return np.where(codes < 0, UNKNOWN, np.argsort(np.argsort(first))[inverse])
 
 
-def read_outcome(loaded: Loaded, spec: Spec) -> tuple[Indices, NDArray[np.bool_], Rows, str]:
+def read_outcome(loaded: Loaded, spec: Learning) -> tuple[Indices, NDArray[np.bool_], Rows, str]:
     table, meaning = loaded.table, Meaning.of_outcome(loaded.table, spec)
     read = read_yes_no(
         table, meaning, spec, loaded.texts(meaning.column), np.ones(loaded.size, np.int64)
@@ -187,7 +187,7 @@ def read_outcome(loaded: Loaded, spec: Spec) -> tuple[Indices, NDArray[np.bool_]
     return rows, good, Rows.of(len(rows), left_out), label_rule("outcome", read).text
 
 
-def _read_group(loaded: Loaded, banding: Banding, spec: Spec, rows: Indices) -> Dimension:
+def _read_group(loaded: Loaded, banding: Banding, spec: Learning, rows: Indices) -> Dimension:
     dimension = read_bands(loaded, banding, spec, rows)
     names = [dimension.labels.names[at] for at in np.unique(dimension.codes) if at != UNKNOWN]
     if not 2 <= len(names) <= MAX_GROUPS:
@@ -199,7 +199,7 @@ def _read_group(loaded: Loaded, banding: Banding, spec: Spec, rows: Indices) -> 
     return dimension
 
 
-def read_bands(loaded: Loaded, banding: Banding, spec: Spec, rows: Indices) -> Dimension:
+def read_bands(loaded: Loaded, banding: Banding, spec: Learning, rows: Indices) -> Dimension:
     table, column = loaded.table, banding.column
     by_number = bool(banding.edges) and not recodes_of(table, column, spec)
     factor = loaded.texts(column, unless_number=by_number)
@@ -225,7 +225,7 @@ def _repeats(loaded: Loaded, ids: Sequence[str], rows: Indices) -> Iterator[str]
             )
 
 
-def _idle_wording(table: Table, spec: Spec) -> list[str]:
+def _idle_wording(table: Table, spec: Learning) -> list[str]:
     """Only a warning, since one spec may also word the columns of another file."""
     present = set(map(folded, table.columns))
     absent = [column for column in spec.wording if folded(column) not in present]

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.fairness.selection import check_roles
-from evenhand.people.dates import looks_like_dates
-from evenhand.people.protected import AGE, basis_of, basis_of_name
+from evenhand.fairness.counting.selection import check_roles
+from evenhand.people.dates.parsing import looks_like_dates
+from evenhand.people.values.bands import Banding, parse_banding
+from evenhand.people.values.protected import AGE, basis_of, basis_of_name
 from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
-from evenhand.spec import Spec
+from evenhand.settings.models import Learning
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import Banding, parse_banding
 from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
@@ -21,7 +21,7 @@ MAX_GROUP_COLUMNS = 6
 _ID_WORDS = {"id", "uuid", "guid", "rownames", "unnamed", "ssn"}
 
 
-def check_settings(spec: Spec) -> None:
+def check_settings(spec: Learning) -> None:
     check_roles(spec)
     if not spec.outcome:
         imitation = (
@@ -36,8 +36,6 @@ def check_settings(spec: Spec) -> None:
         )
     if spec.count:
         raise SpecError("A model needs a row for each person, and cannot use --count.")
-    if spec.approval_rate and spec.cost_ratio:
-        raise SpecError("There is one threshold: give --approval-rate or --cost-ratio, not both.")
     if spec.age_feature and spec.domain != "credit":
         raise SpecError(
             "Age may be a feature only in credit scoring (12 CFR 1002.6(b)(2)). Add --domain "
@@ -58,7 +56,7 @@ class Roles:
     listed: bool
 
     @classmethod
-    def of(cls, table: Table, spec: Spec) -> "Roles":
+    def of(cls, table: Table, spec: Learning) -> "Roles":
         def real(*typed: str | None) -> tuple[str, ...]:
             return tuple(dict.fromkeys(table.column(name) for name in typed if name))
 

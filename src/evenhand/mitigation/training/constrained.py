@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.fairness.reference import MIN_PEOPLE, MIN_PERCENT
+from evenhand.fairness.comparing.reference import MIN_PEOPLE, MIN_PERCENT
 from evenhand.mitigation.preparing.dataset import Indices
 from evenhand.mitigation.training.trainer import FoldTrainer
 from evenhand.scoring.decider import Decider

@@ -13,7 +13,7 @@ from evenhand.scoring.encoder import Encoder, Feature
 from evenhand.scoring.fitting import families
 from evenhand.scoring.fitting.linear import ridge_logistic
 from evenhand.scoring.fitting.sample import Fitted, Penalty, Sample
-from evenhand.spec import Spec
+from evenhand.settings.models import CompareSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal, plain_auc
 from evenhand.stats.selection import cutoff_for_rate, reweighing_weights
@@ -56,7 +56,7 @@ class FoldTrainer:
         features: Sequence[Feature],
         people: People,
         calibrates: NDArray[np.bool_],
-        spec: Spec,
+        spec: CompareSettings,
         age_feature: str | None,
         stage: str = "",
     ) -> None:

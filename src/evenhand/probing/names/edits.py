@@ -8,7 +8,7 @@ from typing import NamedTuple
 from evenhand.resumes.features.parsing.dates import periods_in
 from evenhand.resumes.features.parsing.lines import clean_lines
 from evenhand.resumes.features.parsing.sections import sections_of
-from evenhand.spec import Edit
+from evenhand.settings.probe import Edit
 
 GAP_YEARS, GRADUATION_YEARS = 2, 20
 # Stands for "present". Only the order of jobs matters, so no result depends on the clock.

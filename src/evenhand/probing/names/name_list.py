@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.people.protected import SEX, columns_of
+from evenhand.people.values.protected import SEX, columns_of
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.applicants import Applicants, Indices, reference_of
 from evenhand.probing.names.templates import Person
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.tables import spellings
 from evenhand.tables.opening import open_table
-from evenhand.tables.roles import Dimension
 
 BUILT_IN = Path(__file__).with_suffix(".csv")
 CREDIT = (
@@ -47,9 +47,9 @@ class NameList:
     reference: Group
 
     @classmethod
-    def draw(cls, spec: Spec, random: np.random.Generator) -> "NameList":
+    def draw(cls, spec: ProbeSettings, random: np.random.Generator) -> "NameList":
         # The settings for reading the resumes' table say nothing about this file.
-        plain = Spec()
+        plain = ProbeSettings()
         with open_table(spec.name_list or BUILT_IN, plain, expected=["name"]) as table:
             column = table.column("name")
             columns = [*dict.fromkeys(map(table.column, spec.group))] or [

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evenhand.probing.records import Calls
 from evenhand.probing.scorers.base import Batch, Row, Scorer, account
 from evenhand.probing.scorers.cache import Cache
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 
 logger = logging.getLogger(__name__)
@@ -32,7 +32,7 @@ class CallError(Exception):
 class CalledScorer(Scorer):
     usual_batch: int
 
-    def __init__(self, name: str, identity: str, spec: Spec, cache: Path | None) -> None:
+    def __init__(self, name: str, identity: str, spec: ProbeSettings, cache: Path | None) -> None:
         """A cache serves only the scorer whose `identity` it was made for."""
         self.name, self.spec = name, spec
         self._identity, self._cache_path = identity, cache

@@ -16,7 +16,7 @@ from evenhand.errors import SpecError
 from evenhand.probing.records import Calls
 from evenhand.probing.scorers.base import Batch, Row, as_scores
 from evenhand.probing.scorers.calling import CalledScorer, CallError
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 
 logger = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class EndpointScorer(CalledScorer):
     usual_batch = 20
     advice = ' It is sent a POST of {"rows": [...]}, and must answer {"scores": [...]}.'
 
-    def __init__(self, address: str, spec: Spec, cache: Path | None) -> None:
+    def __init__(self, address: str, spec: ProbeSettings, cache: Path | None) -> None:
         try:
             self._url = httpx.URL(address)
         except httpx.InvalidURL:

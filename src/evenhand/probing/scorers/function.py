@@ -12,7 +12,7 @@ import numpy as np
 from evenhand.errors import SpecError, did_you_mean, quoted
 from evenhand.probing.scorers.base import Row, as_scores
 from evenhand.probing.scorers.calling import CalledScorer, CallError
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 
 
@@ -21,7 +21,11 @@ class FunctionScorer(CalledScorer):
     advice = " The function is given a list of dicts, and must return a number for each."
 
     def __init__(
-        self, function: Callable[[list[Row]], Any], name: str, spec: Spec, cache: Path | None
+        self,
+        function: Callable[[list[Row]], Any],
+        name: str,
+        spec: ProbeSettings,
+        cache: Path | None,
     ) -> None:
         super().__init__(name, name, spec, cache)
         self._function = function

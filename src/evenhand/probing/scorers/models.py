@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing
+from evenhand.people.values.labels import label_key
 from evenhand.probing.records import Calls
 from evenhand.probing.scorers.base import Batch, Scorer, account, as_scores
 from evenhand.probing.scorers.function import described
 from evenhand.scoring.model import Model
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stored import MAX_BYTES
-from evenhand.tables.frames import cell_text
-from evenhand.tables.labels import label_key
+from evenhand.tables.formats.frames import cell_text
 
 
 class ModelScorer(Scorer):
@@ -31,7 +31,7 @@ class ModelScorer(Scorer):
 
 
 class ScreenerScorer(Scorer):
-    def __init__(self, screener: Any, name: str, spec: Spec) -> None:
+    def __init__(self, screener: Any, name: str, spec: ProbeSettings) -> None:
         self._screener, self.name, self.cutoff = screener, name, screener.cutoff
         self.inputs = (spec.text or "text",)
 
@@ -43,7 +43,7 @@ class ScreenerScorer(Scorer):
         return scores, account(scores, {"the row has no text": int((~written).sum())})
 
 
-def saved(path: Path, spec: Spec) -> Scorer:
+def saved(path: Path, spec: ProbeSettings) -> Scorer:
     """A model or a screener, whichever the file says that it is."""
     try:
         with path.open("rb") as file:
@@ -65,7 +65,7 @@ def saved(path: Path, spec: Spec) -> Scorer:
 class EstimatorScorer(Scorer):
     """A classifier's score is its chance of the favorable class; a regressor's, its prediction."""
 
-    def __init__(self, estimator: Any, name: str, spec: Spec) -> None:
+    def __init__(self, estimator: Any, name: str, spec: ProbeSettings) -> None:
         self.estimator, self.name, self._spec = estimator, name, spec
         self._has_names = hasattr(estimator, "feature_names_in_")
         names = estimator.feature_names_in_ if self._has_names else spec.feature

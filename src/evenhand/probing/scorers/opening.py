@@ -11,13 +11,13 @@ from evenhand.probing.scorers.base import Scorer
 from evenhand.probing.scorers.function import FunctionScorer, imported
 from evenhand.probing.scorers.models import EstimatorScorer, ModelScorer, ScreenerScorer, saved
 from evenhand.scoring.model import Model
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 
 _CHOICES = "Give a saved model or screener, a URL that starts with https://, or module:function."
 _REFERENCE = re.compile(r"(?:[\w.-]+|.+\.py):[^\W\d][\w.]*")
 
 
-def open_scorer(given: Any, spec: Spec, cache: Path | None) -> Scorer:
+def open_scorer(given: Any, spec: ProbeSettings, cache: Path | None) -> Scorer:
     if not isinstance(given, str | os.PathLike):
         return _of_object(given, getattr(given, "__name__", type(given).__name__), spec, cache)
     named = os.fspath(given)
@@ -32,7 +32,7 @@ def open_scorer(given: Any, spec: Spec, cache: Path | None) -> Scorer:
     raise SpecError(f"There is no file {quoted(named.partition('?')[0], 200)}. {_CHOICES}")
 
 
-def _of_object(given: Any, name: str, spec: Spec, cache: Path | None) -> Scorer:
+def _of_object(given: Any, name: str, spec: ProbeSettings, cache: Path | None) -> Scorer:
     if isinstance(given, Model):
         return ModelScorer(given, name)
     if getattr(given, "kind", None) == "resume_screener":

@@ -11,7 +11,7 @@ from evenhand.probing.records import Calls
 from evenhand.probing.scorers.base import Batch, Scorer, account, as_scores
 from evenhand.report.flat import write_flat
 from evenhand.report.saving import FLAT, check_output
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.names import folded
 from evenhand.tables.opening import Data, open_table
@@ -25,7 +25,7 @@ class VariantWriter(Scorer):
 
     name = "a vendor's tool"
 
-    def __init__(self, path: Path, spec: Spec, *, resumes: bool) -> None:
+    def __init__(self, path: Path, spec: ProbeSettings, *, resumes: bool) -> None:
         self._path, self._text = path, spec.text or "text"
         self._score = spec.score or SCORE
         self._as_folder = resumes and path.suffix.lower() not in FLAT
@@ -73,7 +73,7 @@ class ReturnedScores(Scorer):
         " Fill in the file's column of scores, and name it with --score if it has another name."
     )
 
-    def __init__(self, data: Data, spec: Spec) -> None:
+    def __init__(self, data: Data, spec: ProbeSettings) -> None:
         wanted = [ID, spec.score or SCORE]
         with open_table(data, expected=wanted) as table:
             ids, column = map(table.column, wanted)

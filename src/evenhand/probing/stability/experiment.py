@@ -9,8 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import SpecError
-from evenhand.fairness.estimates import estimates
-from evenhand.fairness.verdicts import FOUR_FIFTHS, is_significant
+from evenhand.fairness.comparing.estimates import estimates
+from evenhand.fairness.comparing.verdicts import FOUR_FIFTHS, is_significant
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.pairs import estimate
 from evenhand.probing.records import CoinToss, Rebuilds, RebuiltGroup, Spread, Verdict
 from evenhand.probing.result import ProbeResult
@@ -26,11 +27,10 @@ from evenhand.probing.stability.rebuilding import (
 from evenhand.probing.study import MOST_EXAMPLES, Study, gravest
 from evenhand.report.formatting import figure, value_of
 from evenhand.results import Estimate, Finding
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats, rate_ratio, wilson
 from evenhand.stats.paired import crossed_mean
 from evenhand.stats.significance import bonferroni, fisher
-from evenhand.tables.roles import Dimension
 
 logger = logging.getLogger(__name__)
 
@@ -216,7 +216,7 @@ def _headline(found: Rebuilds) -> str:
     )
 
 
-def _findings(found: Rebuilds, spec: Spec, is_fixed: bool) -> Iterator[Finding]:
+def _findings(found: Rebuilds, spec: ProbeSettings, is_fixed: bool) -> Iterator[Finding]:
     group, gap = _widest(found)
     if is_fixed:
         advice = " The seed changes nothing here: use --vary rows." * (spec.vary == "seed")

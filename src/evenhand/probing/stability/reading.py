@@ -9,17 +9,17 @@ from numpy.typing import NDArray
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.mitigation.preparing.dataset import read_outcome
 from evenhand.mitigation.preparing.roles import Roles, screen
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.applicants import Applicants, Indices, opened, reference_of
 from evenhand.probing.stability.rebuilding import RebuildData
 from evenhand.probing.study import Study
 from evenhand.results import Rows
 from evenhand.scoring.applying import applications
 from evenhand.scoring.encoder import Feature
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal
-from evenhand.tables.bands import parse_banding
-from evenhand.tables.roles import Dimension
 from evenhand.tables.table import Table
 
 MOST_GROUPS = 50
@@ -132,7 +132,9 @@ def _split(good: NDArray[np.bool_], random: np.random.Generator) -> tuple[Indice
 def _read_applied(
     study: Study, features: tuple[Feature, ...], is_raw: bool
 ) -> tuple[Floats, Tested, dict[str, NDArray[Any]], list[str], tuple[str, ...]]:
-    spec = study.spec.model_copy(update={key: getattr(Spec(), key) for key in _OF_TRAINING_FILE})
+    spec = study.spec.model_copy(
+        update={key: getattr(ProbeSettings(), key) for key in _OF_TRAINING_FILE}
+    )
     with opened(study.apply_to, spec) as table:
         grouped = [parse_banding(table, typed).column for typed in spec.group]
         people = Applicants.load(table, spec, [*grouped, *(f.column for f in features)])

@@ -11,14 +11,14 @@ from numpy.typing import NDArray
 
 from evenhand._extras import require
 from evenhand.errors import DataError
+from evenhand.people.values.bands import plain_number
 from evenhand.probing.applicants import Indices
 from evenhand.probing.scorers.function import described
 from evenhand.probing.scorers.models import as_frame
 from evenhand.scoring.encoder import UNSEEN, Encoder, Feature
 from evenhand.scoring.fitting import families
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import plain_number
 
 if TYPE_CHECKING:
     from evenhand.scoring.decision_tree import DecisionTree
@@ -54,7 +54,7 @@ class Builder(ABC):
 
 
 class FamilyBuilder(Builder):
-    def __init__(self, material: RebuildData, family: str, spec: Spec) -> None:
+    def __init__(self, material: RebuildData, family: str, spec: ProbeSettings) -> None:
         if family in ("boosting", "forest"):
             require("lightgbm", "models")
         self.title, self._family = families.FAMILIES[family].title, family
@@ -77,7 +77,7 @@ def _seen(material: RebuildData) -> Floats:
 class TreeBuilder(Builder):
     title = "decision tree"
 
-    def __init__(self, material: RebuildData, spec: Spec) -> None:
+    def __init__(self, material: RebuildData, spec: ProbeSettings) -> None:
         require("sklearn", "models")
         self._material, self._spec = material, spec
         pairs = zip(material.features, material.values.T, strict=True)
@@ -122,7 +122,9 @@ def _branches(feature: Feature, values: Floats, learned: int) -> NDArray[np.obje
 
 
 class EstimatorBuilder(Builder):
-    def __init__(self, material: RebuildData, estimator: Any, name: str, spec: Spec) -> None:
+    def __init__(
+        self, material: RebuildData, estimator: Any, name: str, spec: ProbeSettings
+    ) -> None:
         self.title, self._estimator, self._material = name, estimator, material
         self._frame, self._cutoff = as_frame(material.raw), spec.cutoff
 

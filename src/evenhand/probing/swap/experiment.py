@@ -9,6 +9,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import EvenhandError, SpecError, listing, quoted
+from evenhand.people.values.bands import parse_banding
+from evenhand.people.values.roles import Dimension
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
 from evenhand.probing.pairs import Errors, Pairs, Scale, moves_more, obstacles, shift_sentence
 from evenhand.probing.records import Calls, Comparison, Example, Verdict
@@ -19,11 +21,9 @@ from evenhand.probing.swap.moving import moved, sampling_errors, traded
 from evenhand.report.flat import Records
 from evenhand.report.formatting import figure, value_of
 from evenhand.results import Estimate, Finding
-from evenhand.spec import Spec
+from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import parse_banding
 from evenhand.tables.numerals import read_number
-from evenhand.tables.roles import Dimension
 from evenhand.tables.table import Table
 
 _MOST_REPEATS = 200
@@ -76,7 +76,7 @@ class _Sides:
     rows: tuple[Indices, Indices]
 
     @classmethod
-    def of(cls, groups: Dimension, values: NDArray[Any], spec: Spec) -> "_Sides":
+    def of(cls, groups: Dimension, values: NDArray[Any], spec: ProbeSettings) -> "_Sides":
         names, to = groups.labels.names, spec.to or ""
         first = groups.find(spec.from_ or "", "--from")
         # A matched test file holds one value only, and a number need not be anyone's.
@@ -117,7 +117,7 @@ def _like(values: NDArray[Any], typed: str) -> str | float:
     return int(number) if number.is_integer() else number
 
 
-def _group_to_swap(table: Table, spec: Spec) -> str:
+def _group_to_swap(table: Table, spec: ProbeSettings) -> str:
     """A spec that also serves an audit may name several. The two values say which is meant."""
     if len(spec.group) == 1:
         return spec.group[0]

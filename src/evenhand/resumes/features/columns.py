@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from evenhand.errors import DataError, listing, quoted
-from evenhand.tables.labels import tidy
+from evenhand.people.values.labels import tidy
 from evenhand.tables.rows import load_rows
 from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table

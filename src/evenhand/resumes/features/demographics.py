@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from pathlib import PurePosixPath
 
 from evenhand.errors import DataError, listing, quoted
-from evenhand.people.protected import RACE, SEX, columns_of
+from evenhand.people.values.labels import Cleaner, label_key
+from evenhand.people.values.protected import RACE, SEX, columns_of
 from evenhand.resumes.features.columns import (
     FILE_COLUMNS,
     column_named,
@@ -14,9 +15,8 @@ from evenhand.resumes.features.columns import (
     read_columns,
 )
 from evenhand.resumes.features.value import Value
-from evenhand.spec import Spec
+from evenhand.settings.shared import Labeling
 from evenhand.tables import spellings
-from evenhand.tables.labels import Cleaner, label_key
 from evenhand.tables.opening import Data, open_table
 from evenhand.tables.spellings import name_words
 
@@ -37,7 +37,7 @@ def unreported(reason: str) -> dict[str, Value]:
 
 
 def read_demographics(
-    data: Data, files: Sequence[str], join_on: str | None, spec: Spec
+    data: Data, files: Sequence[str], join_on: str | None, spec: Labeling
 ) -> Reported:
     """The two features for each of `files` that has a row in the table."""
     with open_table(data, spec, expected=(join_on or "file",)) as table:

@@ -28,7 +28,8 @@ from evenhand.resumes.features.result import FEATURES, FeaturesResult, ResumeFea
 from evenhand.resumes.features.tiers import Tiers
 from evenhand.resumes.features.value import Value
 from evenhand.resumes.paths import FilePath, expanded, name_within
-from evenhand.spec import Spec, SpecLike, resolve_spec
+from evenhand.settings.resumes import FeaturesSettings
+from evenhand.settings.spec import SpecLike, resolve_spec, settings_for
 from evenhand.tables.opening import Data, each_of
 
 logger = logging.getLogger(__name__)
@@ -60,7 +61,9 @@ def resume_features(
     Raises:
         EvenhandError: The inputs or the settings need fixing; the message says how.
     """
-    resolved = resolve_spec(spec, {"job": job, "as_of": as_of, "tiers": tiers} | settings)
+    resolved = settings_for(
+        FeaturesSettings, spec, {"job": job, "as_of": as_of, "tiers": tiers} | settings
+    )
     if resolved.job is None:
         raise SpecError("Give --job FILE: a job description, or a list of skills.")
     day = resolved.as_of or date.today()
@@ -136,7 +139,7 @@ def _row(
 
 
 def _findings(
-    resumes: list[ResumeFeatures], spec: Spec, reported: Reported | None
+    resumes: list[ResumeFeatures], spec: FeaturesSettings, reported: Reported | None
 ) -> Iterator[Finding]:
     if unread := sum(resume.problem is not None for resume in resumes):
         text = f"{counted(unread, 'file')} could not be read, so a person must look at each."

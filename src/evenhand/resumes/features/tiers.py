@@ -9,6 +9,7 @@ from functools import cached_property
 from typing import Literal
 
 from evenhand.errors import DataError, listing, quoted
+from evenhand.people.values.labels import label_key
 from evenhand.resumes.features.columns import column_named, read_columns
 from evenhand.resumes.features.parsing.education import (
     DEGREE,
@@ -18,8 +19,7 @@ from evenhand.resumes.features.parsing.education import (
 )
 from evenhand.resumes.features.parsing.sections import Section
 from evenhand.resumes.features.value import Value
-from evenhand.spec import Spec
-from evenhand.tables.labels import label_key
+from evenhand.settings.shared import Labeling
 from evenhand.tables.opening import Data, open_table
 
 Tier = Literal["top", "middle", "low"]
@@ -46,7 +46,7 @@ class Tiers:
     by_name: dict[tuple[str, ...], Tier]
 
     @classmethod
-    def load(cls, data: Data, spec: Spec | None = None) -> "Tiers":
+    def load(cls, data: Data, spec: Labeling | None = None) -> "Tiers":
         """Read a table with the columns `institution` and `tier` (top, middle or low)."""
         with open_table(data, spec, expected=("institution", "tier")) as table:
             columns = [column_named(table, names) for names in (_NAME_COLUMNS, _TIER_COLUMNS)]

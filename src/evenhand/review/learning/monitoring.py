@@ -15,7 +15,7 @@ from evenhand.attribution.reference.features import Feature, owners
 from evenhand.attribution.reference.fitting import Fit, measure
 from evenhand.attribution.reference.model import attribute
 from evenhand.errors import listing
-from evenhand.fairness.estimates import estimates
+from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report.formatting import figure
 from evenhand.results import Estimate
 from evenhand.review.judging import Judge
@@ -23,7 +23,7 @@ from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions
 from evenhand.review.store.tallies import Cell
 from evenhand.stats.intervals import Floats, wilson
-from evenhand.tables.frames import cell_text
+from evenhand.tables.formats.frames import cell_text
 
 RECENT, FEWEST_TO_MEASURE = 500, 30
 ERROR_MAY_GROW_TO, AUC_MAY_FALL_BY = 1.5, 0.05

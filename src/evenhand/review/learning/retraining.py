@@ -13,7 +13,7 @@ from evenhand.review.store import history
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions, past_decisions, versions
 from evenhand.review.store.schema import scorers as scorers_table
-from evenhand.tables.frames import PlainTable
+from evenhand.tables.formats.frames import PlainTable
 
 
 def retrain(database: Database, actor: str, name: str) -> scorers.Version:

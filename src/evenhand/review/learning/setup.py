@@ -8,6 +8,7 @@ from evenhand.attribution.findings import of_cutoff
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.attribution.target import target_column
 from evenhand.errors import DataError, SpecError, quoted
+from evenhand.people.values.roles import NO, Meaning, read_yes_no
 from evenhand.review import scorers
 from evenhand.review.errors import ConflictError
 from evenhand.review.judging import Judge
@@ -19,10 +20,9 @@ from evenhand.review.store import history
 from evenhand.review.store.database import Database, as_json, now
 from evenhand.review.store.schema import past_decisions, versions
 from evenhand.review.store.schema import scorers as scorers_table
-from evenhand.spec import Spec, resolve_spec
+from evenhand.settings.spec import Spec, resolve_spec
 from evenhand.tables.numerals import looks_numeric
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.roles import NO, Meaning, read_yes_no
 from evenhand.tables.table import Table, Text
 
 

@@ -10,12 +10,12 @@ from evenhand.attribution.live import Value
 from evenhand.attribution.reference.features import Feature
 from evenhand.attribution.target import read_target, target_column
 from evenhand.errors import DataError, listing, quoted
-from evenhand.people.dates import read_dates
+from evenhand.people.dates.parsing import read_dates
 from evenhand.people.loading import load_people
+from evenhand.people.values.inputs import Input
 from evenhand.review.judging import Submission
 from evenhand.review.scorer_settings import ScorerSettings
-from evenhand.spec import Spec
-from evenhand.tables.columns import Input
+from evenhand.settings.spec import Spec
 from evenhand.tables.rows import Loaded
 from evenhand.tables.table import Table
 

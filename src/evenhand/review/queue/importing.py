@@ -7,7 +7,7 @@ from evenhand.review.judging import Judge
 from evenhand.review.queue import intake
 from evenhand.review.queue.exports import Export, found_in
 from evenhand.review.store.database import Database
-from evenhand.spec import Spec, given_in, resolve_spec
+from evenhand.settings.spec import Spec, given_in, resolve_spec
 from evenhand.tables.opening import Data, open_table
 
 _ABOUT_THE_FILE = {

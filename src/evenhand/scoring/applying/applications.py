@@ -9,10 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, listing, quoted
+from evenhand.people.values.labels import is_blank, tidy
 from evenhand.scoring.encoder import UNSEEN, Feature
 from evenhand.stats.intervals import Floats
-from evenhand.tables.frames import cell_text
-from evenhand.tables.labels import is_blank, tidy
+from evenhand.tables.formats.frames import cell_text
 from evenhand.tables.numerals import read_number
 from evenhand.tables.rows import Loaded
 

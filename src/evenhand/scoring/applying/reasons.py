@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from evenhand.errors import listing
 from evenhand.scoring.encoder import UNSEEN, Feature
-from evenhand.spec import Wording
+from evenhand.settings.values import Wording
 from evenhand.wording import phrase
 
 MOST_REASONS = 4

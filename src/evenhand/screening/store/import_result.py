@@ -51,9 +51,6 @@ class ImportResult(Result):
     rows: Rows
     provenance: Provenance
 
-    def __repr__(self) -> str:
-        return f"<ImportResult: {self.headline}>"
-
     @property
     def headline(self) -> str:
         relabeled = f" and relabeled {self.relabeled:,}" if self.relabeled else ""

@@ -9,15 +9,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
+from evenhand.people.values.bands import Banding, parse_banding
+from evenhand.people.values.labels import UNKNOWN
+from evenhand.people.values.roles import NO, Meaning, read_groups, read_yes_no
 from evenhand.report.formatting import counted
 from evenhand.resumes.features.columns import FILE_COLUMNS, columns_named
 from evenhand.screening.store.key import Finder, read_key
-from evenhand.spec import Spec, resolve_spec
+from evenhand.settings.resumes import ScreenerSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.bands import Banding, parse_banding
-from evenhand.tables.labels import UNKNOWN
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.roles import NO, Meaning, read_groups, read_yes_no
 from evenhand.tables.rows import load_rows
 from evenhand.tables.table import Table
 
@@ -57,11 +57,13 @@ class Demographics:
     sources: tuple[str, ...] = ()
 
 
-def read_demographics(data: Data, spec: Spec, ids: Sequence[str], key: Path | None) -> Demographics:
+def read_demographics(
+    data: Data, spec: ScreenerSettings, ids: Sequence[str], key: Path | None
+) -> Demographics:
     finder = Finder(set(ids), read_key(key) if key else ())
     named = [typed.partition(":")[0] for typed in (*spec.group, *spec.erase)]
     joined_on = spec.first_join_on.rpartition("=")[2]
-    reading = resolve_spec(spec, {"sheet": spec.join_sheet})
+    reading = spec.model_copy(update={"sheet": spec.join_sheet or spec.sheet})
     with open_table(data, reading, expected=[*named, joined_on or "file"]) as table:
         bandings = _bandings(table, spec)
         link = _link_column(table, joined_on, has_key=key is not None)
@@ -97,7 +99,7 @@ def read_demographics(data: Data, spec: Spec, ids: Sequence[str], key: Path | No
         return Demographics(tuple(attributes), outcome, tuple(notes), table.sources)
 
 
-def _bandings(table: Table, spec: Spec) -> dict[Banding, bool]:
+def _bandings(table: Table, spec: ScreenerSettings) -> dict[Banding, bool]:
     """Every attribute, and whether to erase it. `--erase age` follows `--group age:40`."""
     found: dict[str, Banding] = {}
     for banding in (parse_banding(table, typed) for typed in (*spec.group, *spec.erase)):

@@ -3,21 +3,19 @@
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
 import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.fairness.audit import audit
 from evenhand.fairness.result import AuditResult
-from evenhand.report.flat import write_flat
 from evenhand.results import Estimate
 from evenhand.screening.training.demographics import Attribute
 from evenhand.screening.training.validation import HeldOut
-from evenhand.spec import Spec
+from evenhand.settings.resumes import ScreenerSettings
 from evenhand.stats import scores as score_stats
 from evenhand.stats.intervals import Z95, Floats
+from evenhand.tables.formats.frames import PlainTable
 
 CHANCE = 0.5
 
@@ -75,24 +73,20 @@ def recoveries(attributes: Sequence[Attribute], held: HeldOut) -> tuple[Recovery
 
 
 def audit_selection(
-    title: str, selected: NDArray[np.bool_], attributes: Sequence[Attribute], spec: Spec
+    title: str, selected: NDArray[np.bool_], attributes: Sequence[Attribute], spec: ScreenerSettings
 ) -> AuditResult:
     """The same audit as `evenhand audit`, of a scratch table that holds no id and no text."""
     groups = {each.column: np.array([*each.names, None], object)[each.codes] for each in attributes}
     decision = "shortlisted" + "_" * any(name.casefold() == "shortlisted" for name in groups)
-    with TemporaryDirectory() as folder:
-        # Error messages name the file.
-        path = Path(folder, "self-reported demographics")
-        decisions = np.where(selected, "yes", "no").astype(object)
-        write_flat({**groups, decision: decisions}, path, parquet=True)
-        return audit(
-            path,
-            group=list(groups),
-            decision=decision,
-            favorable="yes",
-            unfavorable="no",
-            title=title,
-            reference=spec.reference,
-            ratio_band=spec.ratio_band,
-            builtin_recodes=spec.builtin_recodes,
-        )
+    decisions = np.where(selected, "yes", "no").tolist()
+    return audit(
+        PlainTable("self-reported demographics", {**groups, decision: decisions}),
+        group=list(groups),
+        decision=decision,
+        favorable="yes",
+        unfavorable="no",
+        title=title,
+        reference=spec.reference,
+        ratio_band=spec.ratio_band,
+        builtin_recodes=spec.builtin_recodes,
+    )

@@ -84,9 +84,6 @@ class TrainingResult(Result):
     provenance: Provenance
     _detail: Any = field(default=None, compare=False)
 
-    def __repr__(self) -> str:
-        return f"<TrainingResult: {self.headline}>"
-
     @property
     def screener(self) -> Screener:
         """The screener that was then trained on every resume."""

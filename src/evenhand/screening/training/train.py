@@ -27,7 +27,8 @@ from evenhand.screening.training.findings import findings_of, headline
 from evenhand.screening.training.measures import auc_gain, auc_of, audit_selection, recoveries
 from evenhand.screening.training.result import Detail, TrainingResult
 from evenhand.screening.training.validation import Examples, cross_validate
-from evenhand.spec import Spec, SpecLike, for_chances, resolve_spec
+from evenhand.settings.resumes import ScreenerSettings
+from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.stats.intervals import Floats
 from evenhand.tables.opening import Data
 
@@ -66,7 +67,7 @@ def train_screener(
     require("sklearn", "resumes")
     require("simplemma", "resumes")
     named = {"encoder": encoder, "group": group, "erase": erase}
-    resolved = for_chances(resolve_spec(spec, named | settings))
+    resolved = settings_for(ScreenerSettings, spec, named | settings).for_chances()
     _check(resolved, has_demographics=join is not None)
     path = expanded(database)
     with open_database(path) as store:
@@ -85,7 +86,7 @@ def train_screener(
     return replace(result, headline=headline(result), findings=findings_of(result))
 
 
-def _check(spec: Spec, *, has_demographics: bool) -> None:
+def _check(spec: ScreenerSettings, *, has_demographics: bool) -> None:
     if spec.folds == 1:
         raise SpecError("A screener is always cross-validated, so --folds must be at least 2.")
     if (spec.group or spec.erase or spec.outcome) and not has_demographics:
@@ -121,7 +122,7 @@ def _examples(resumes: Sequence[Stored], encoder: Encoder, known: Demographics) 
     return Examples(texts, parts, labels, known.attributes)
 
 
-def _cutoff(scores: Floats, labels: Floats, spec: Spec) -> float:
+def _cutoff(scores: Floats, labels: Floats, spec: ScreenerSettings) -> float:
     """Unless one is given, the score that shortlists as many as the past decisions did."""
     return float(np.sort(scores)[-int(labels.sum())]) if spec.cutoff is None else spec.cutoff
 
@@ -140,7 +141,7 @@ def _screener(examples: Examples, encoder: Encoder, cutoff: float, seed: int) ->
 
 
 def _train(
-    resumes: Sequence[Stored], known: Demographics, spec: Spec, rows: Rows, source: str
+    resumes: Sequence[Stored], known: Demographics, spec: ScreenerSettings, rows: Rows, source: str
 ) -> TrainingResult:
     encoder: Encoder = SequenceEncoder()
     if spec.encoder and spec.encoder != encoder.kind:

@@ -12,7 +12,7 @@ from evenhand.results import to_plain
 from evenhand.review import dashboard, erasing, scorers
 from evenhand.review.learning import retraining, setup
 from evenhand.review.scorer_settings import DEFAULT_SPOT_CHECKS
-from evenhand.spec import resolve_spec
+from evenhand.settings.spec import resolve_spec
 from evenhand.web import files
 from evenhand.web.access import AUDITORS, Admin, Anyone, Auditor, Reader, ScorerName, ServiceDep
 from evenhand.web.api import shapes

@@ -16,7 +16,7 @@ from pydantic import (
 
 from evenhand.attribution.live import LARGEST_NUMBER
 from evenhand.errors import DataError, quoted
-from evenhand.people.dates import in_utc
+from evenhand.people.dates.parsing import in_utc
 from evenhand.review import accounts, scorers
 from evenhand.review.judging import Queued, Submission
 from evenhand.review.queue import decisions, reviews

@@ -12,19 +12,19 @@ from starlette.responses import HTMLResponse, Response
 
 from evenhand.errors import EvenhandError, SpecError, quoted
 from evenhand.fairness.audit import audit
+from evenhand.people.values.labels import is_age, label_key, natural_order, tidy
+from evenhand.people.values.roles import people_by_level
 from evenhand.settings.audit import AuditSettings
 from evenhand.settings.base import READING
 from evenhand.settings.shared import Reading
 from evenhand.settings.spec import Spec, resolve_spec
-from evenhand.tables.engine import start_engine
-from evenhand.tables.files import identify
-from evenhand.tables.labels import is_age, label_key, natural_order, tidy
+from evenhand.tables.engines.local import start_engine
+from evenhand.tables.formats.files import identify
+from evenhand.tables.formats.workbooks import SeveralSheetsError
+from evenhand.tables.formats.xlsx import check_size
 from evenhand.tables.numerals import looks_numeric
 from evenhand.tables.opening import open_table
-from evenhand.tables.roles import people_by_level
 from evenhand.tables.table import Text
-from evenhand.tables.workbooks import SeveralSheetsError
-from evenhand.tables.xlsx import check_size
 from evenhand.web import forms, uploads
 from evenhand.web.access import Reader, ServiceDep
 from evenhand.web.files import needed

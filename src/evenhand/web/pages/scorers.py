@@ -9,7 +9,7 @@ from evenhand.errors import EvenhandError, SpecError
 from evenhand.review import dashboard, erasing, scorers
 from evenhand.review.learning import retraining, setup
 from evenhand.review.store import tallies
-from evenhand.spec import resolve_spec
+from evenhand.settings.spec import resolve_spec
 from evenhand.web import files
 from evenhand.web.access import (
     AUDITORS,

@@ -1,0 +1,1 @@
+"""The audit again for each step, period and subgroup."""

@@ -1,0 +1,1 @@
+"""Each group against its reference: intervals, tests and verdicts."""

@@ -1,0 +1,1 @@
+"""People become a small cube of counts, by group, result and stratum."""

@@ -1,0 +1,1 @@
+"""The definitions of fairness, and the measures behind them."""

@@ -1,0 +1,1 @@
+"""Dates as people write them, and the days, ages and periods made of them."""

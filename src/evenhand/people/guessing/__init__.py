@@ -1,0 +1,1 @@
+"""What a file seems to hold. A guess is only ever a suggestion or a caution."""

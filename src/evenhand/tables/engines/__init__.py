@@ -1,0 +1,1 @@
+"""Where the SQL runs: a private DuckDB, or the user's own DuckDB or Spark."""

@@ -1,0 +1,1 @@
+"""Each kind of file or frame becomes a source that SQL can scan."""
