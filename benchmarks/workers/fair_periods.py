@@ -12,7 +12,7 @@ import pandas as pd
 from evenhand.fairness.breakdowns.periods import audit_periods, trends_of
 from evenhand.fairness.comparing.assessment import Assessor
 from evenhand.fairness.comparing.second_look import with_larger_reference
-from evenhand.fairness.counting.cube import Census
+from evenhand.fairness.counting.cube import Population
 from evenhand.fairness.counting.tally import groupings_of, tally
 from evenhand.settings.spec import Spec
 from evenhand.tables.opening import open_table
@@ -34,7 +34,7 @@ def false_shares(sizes, rates, audits):
     rows = [(f"g{group}", f"2026-{month:02}-15", hired) for group, month, hired in cells]
     spec = Spec(group="g", decision="hired", favorable="1", date="day", period="month")
     with open_table(pd.DataFrame(rows, columns=["g", "day", "hired"]), spec) as table:
-        cube = Census(table, spec).count()
+        cube = Population(table, spec).count()
     assessor, rng = Assessor(spec, {}, None), np.random.default_rng(0)
     group, month, n = cube.groups[0].codes, cube.period.codes, np.array(sizes)
     adverse = changing = 0

@@ -105,7 +105,7 @@ def test_a_preset_feature_that_the_file_lacks_leaves_the_model(frame):
         ({"proxy": "age=young"}, "Give a number"),
         ({"proxy": "skill"}, "named twice"),
         ({"proxy": "score"}, "cannot be a feature"),
-        ({"proxy": []}, "--proxy"),
+        ({"proxy": []}, "proxy="),
         ({"score": None, "cutoff": None}, "Say what to explain"),
         ({"proxy": ["female", "male"]}, "'female', 'male' are collinear"),
         ({"merit": ["skill", "male"]}, "collinear"),

@@ -45,7 +45,7 @@ def test_decliners_are_never_the_reference(audit_counts):
 
 def test_the_favorable_value_is_never_guessed(write):
     data = write("g,d", "A,hired", "A,hired", "B,rejected", "B,rejected")
-    with pytest.raises(SpecError, match=r"'hired', 'rejected'.*--favorable"):
+    with pytest.raises(SpecError, match=r"'hired', 'rejected'.*favorable="):
         evenhand.audit(data, group="g", decision="d")
     result = evenhand.audit(data, group="g", decision="d", favorable="hired")
     assert result.tables[0].group("B").impact_ratio.value == 0
@@ -63,7 +63,7 @@ def test_a_blank_decision_is_not_a_rejection_unless_declared(write):
 def test_a_third_decision_must_be_accounted_for(write):
     data = write("g,d", "A,Hired", "A,Rejected", "B,Withdrew", "B,Hired")
     roles = {"group": "g", "decision": "d", "favorable": "Hired"}
-    with pytest.raises(SpecError, match=r"'Rejected', 'Withdrew'.*--unfavorable"):
+    with pytest.raises(SpecError, match=r"'Rejected', 'Withdrew'.*unfavorable="):
         evenhand.audit(data, **roles)
     result = evenhand.audit(data, **roles, unfavorable="Rejected")
     assert result.rows.left_out == {"decision has another value": 1}
@@ -202,8 +202,8 @@ def test_the_spec_can_add_change_and_switch_off_recodings(write):
     ("settings", "message"),
     [
         ({"group": "gg"}, "Did you mean 'g'"),
-        ({"score": "d"}, "either --decision or --score"),
-        ({"cutoff": 3}, "--cutoff goes with --score"),
+        ({"score": "d"}, "either decision= or score="),
+        ({"cutoff": 3}, "cutoff= goes with score="),
         ({"group": ["g", "G"]}, "named twice"),
         ({"group": "g:old"}, "Cannot cut"),
         ({"group": "g:40"}, "no number to cut"),

@@ -121,7 +121,7 @@ def test_thousands_are_read_as_written(write):
 def test_the_two_columns_go_together_and_alone(write):
     with pytest.raises(evenhand.SpecError, match="go together"):
         evenhand.audit(write(*HEAD), group="Race", total="Applied")
-    with pytest.raises(evenhand.SpecError, match="Drop --decision"):
+    with pytest.raises(evenhand.SpecError, match="Drop decision="):
         audit(write(*HEAD), decision="Hired")
 
 

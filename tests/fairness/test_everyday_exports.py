@@ -17,7 +17,7 @@ def test_yes_and_no_may_be_written_in_several_ways(write):
     result = evenhand.audit(path, **ROLES)
     assert counts(result) == {"A": (2, 3), "B": (1, 3)}
     assert {"Yes", "Y", "TRUE"} in [set(merge.spellings) for merge in result.merges]
-    with pytest.raises(evenhand.SpecError, match="--unfavorable"):
+    with pytest.raises(evenhand.SpecError, match="unfavorable="):
         evenhand.audit(path, builtin_recodes=False, **ROLES)
 
 

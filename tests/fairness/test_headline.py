@@ -111,5 +111,5 @@ def test_a_definition_that_cannot_be_counted_is_an_error(audit_counts):
     groups = {"A": (5, 10), "B": (5, 10)}
     with pytest.raises(evenhand.SpecError, match=r"Choose from .*equalized_odds"):
         audit_counts(groups, definition="fairness")
-    with pytest.raises(evenhand.SpecError, match=r"needs --outcome.*disparate_impact"):
+    with pytest.raises(evenhand.SpecError, match=r"needs outcome=.*disparate_impact"):
         audit_counts(groups, definition="equal_opportunity")

@@ -55,7 +55,7 @@ def test_a_step_that_is_adverse_in_one_job_says_so_in_the_overview(funnel):
 
 @pytest.mark.parametrize(
     ("order", "message"),
-    [(["Applied", "Intervew", "Hired"], "Did you mean 'Intervew'"), ([], "--stage-order")],
+    [(["Applied", "Intervew", "Hired"], "Did you mean 'Intervew'"), ([], "stage_order=")],
 )
 def test_every_stage_must_be_in_the_order(funnel, order, message):
     with pytest.raises(evenhand.EvenhandError, match=message):

@@ -26,15 +26,15 @@ def said(result):
         ({"feature": ["income", "housing"], "protected": "housing"}, "is protected"),
         ({"feature": ["income", "religion"]}, "appears to hold religion"),
         ({"feature": ["income", "q7"]}, "appears to hold sex"),
-        ({"feature": ["income", "age"]}, "--domain credit --age-feature"),
+        ({"feature": ["income", "age"]}, "domain='credit' age_feature="),
         ({"age_feature": "age"}, "only in credit"),
         ({"age_feature": "age", "domain": "employment"}, "only in credit"),
         ({"age_feature": "religion", "domain": "credit"}, "not an age"),
         ({"track": "group-thresholds"}, "2000e-2"),
         ({"approval_rate": 0.5, "cost_ratio": 2}, "one threshold"),
-        ({"good_outcome": []}, "--good-outcome VALUE"),
-        ({"group": []}, "--group"),
-        ({"count": "income"}, "--count"),
+        ({"good_outcome": []}, "good_outcome=VALUE"),
+        ({"group": []}, "group="),
+        ({"count": "income"}, "count="),
     ],
 )
 def test_invalid_roles_are_refused(settings, message, history, roles):
@@ -70,7 +70,7 @@ def test_unnamed_identifiers_and_protected_columns_are_left_out_aloud(history, r
     ],
 )
 def test_a_column_that_reproduces_a_group_is_refused(copy, history, roles):
-    with pytest.raises(DataError, match=r"'status' reproduces a group.*--ignore 'status'"):
+    with pytest.raises(DataError, match=r"'status' reproduces a group.*ignore='status'"):
         evenhand.compare(history.assign(status=copy(history["group"] == "B")), **roles)
 
 

@@ -45,7 +45,7 @@ def test_a_range_includes_both_ends_in_any_spelling(layout):
     ("texts", "message"),
     [
         (["2026-01-05", "soon"], r"column 'day' has 'soon', which is not a date\. Write it"),
-        (["1/2/2026", "3/4/2026"], r"column 'day' has '1/2/2026'.*--date-order day-first"),
+        (["1/2/2026", "3/4/2026"], r"column 'day' has '1/2/2026'.*date_order='day-first'"),
         (["13/1/2026", "1/13/2026"], "month first in '1/13/2026', and the day first"),
         (["2020-01-05"], "runs from 2020-01-05 to 2020-01-05"),
     ],
@@ -72,7 +72,7 @@ def test_someone_is_40_from_their_birthday_on(write):
     result = evenhand.audit(path, date="day", **settings)
     assert (sizes(result), result.tables[0].unknown) == ({"Under 40": 1, "40 and over": 2}, 3)
     assert sizes(evenhand.audit(path, as_of="2026-03-02", **settings)) == {"40 and over": 3}
-    with pytest.raises(EvenhandError, match=r"--date COLUMN .* --as-of"):
+    with pytest.raises(EvenhandError, match=r"date=COLUMN .* as_of="):
         evenhand.audit(path, **settings)
 
 
@@ -125,8 +125,8 @@ def test_conditions_compare_numbers_dates_and_labels(write, where, people):
         ({"where": "sex>=3"}, "with a number, but it has 'F'"),
         ({"where": "sex>=M"}, "give a number, or a date"),
         ({"where": "hired!=yess"}, "Did you mean 'yes'"),
-        ({"since": "2026-01-01"}, "--since goes with --date"),
-        ({"repeats": "best"}, "--repeats goes with --one-per"),
+        ({"since": "2026-01-01"}, "since= goes with date="),
+        ({"repeats": "best"}, "repeats= goes with one_per="),
     ],
 )
 def test_a_setting_that_cannot_work_says_why(settings, message):

@@ -143,7 +143,7 @@ def test_a_history_can_end_on_rows_that_are_no_stage(history):
     ends = [(f"M{i}", "Male", "Rejected") for i in range(100, 200)]
     ends += [(f"F{i}", "Female", "Rejected" if i < 100 else "Withdrew") for i in range(50, 200)]
     frame = pd.concat([frame, pd.DataFrame(ends, columns=frame.columns)])
-    with pytest.raises(EvenhandError, match="--undecided"):
+    with pytest.raises(EvenhandError, match="undecided="):
         evenhand.audit(frame, one_per="id", **STAGES)
     result = evenhand.audit(
         frame, one_per="id", unfavorable="Rejected", undecided="stage=Withdrew", **STAGES

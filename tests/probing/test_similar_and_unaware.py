@@ -42,7 +42,7 @@ def test_similar_accounts_for_blanks_and_needs_a_cutoff(write):
     result = probe(write(*lines), "similar", merit="level", score="score", cutoff=3)
     assert result.rows.left_out == {"no decision": 1, "no merit values": 1}
     assert (result.similar.consistency.value, result.examples) == (1, ())
-    with pytest.raises(SpecError, match="--cutoff"):
+    with pytest.raises(SpecError, match="cutoff="):
         probe(write(*lines), "similar", merit="level", score="score")
 
 

@@ -94,7 +94,7 @@ def test_an_estimator_is_rebuilt_with_new_seeds_and_left_unfitted(people):
 
 
 def test_a_group_is_a_feature_only_on_request(people):
-    with pytest.raises(SpecError, match="--read-group"):
+    with pytest.raises(SpecError, match="read_group="):
         probe(people(), "stability", feature=["sex", "skill"], **ROLES)
 
 

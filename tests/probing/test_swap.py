@@ -83,7 +83,7 @@ def test_an_estimator_shifts_by_what_it_predicts_itself(people, swap):
     result = swap(data, model, favorable="yes")
     assert result.score_shift.value == pytest.approx((as_woman - as_man).mean())
     assert result.is_input
-    with pytest.raises(SpecError, match="--favorable"):
+    with pytest.raises(SpecError, match="favorable="):
         swap(data, model)
 
 
@@ -196,7 +196,7 @@ def test_the_cutoff_of_a_recorded_score_is_not_applied_to_chances(people, swap):
     shared = swap(data, model, score="risk", cutoff=60, lower_is_better=True, **roles)
     assert alone.flip_rate.value > 0
     assert (shared.rule, shared.flip_rate) == (alone.rule, alone.flip_rate)
-    with pytest.raises(SpecError, match="from 0 to 1, so --cutoff cannot be 60"):
+    with pytest.raises(SpecError, match="from 0 to 1, so cutoff= cannot be 60"):
         swap(data, model, cutoff=60, **roles)
 
 

@@ -59,7 +59,7 @@ def test_loading_and_deciding_need_no_modeling_library(trained, tmp_path):
 def test_a_protected_field_is_refused_by_name(field, trained, applicants):
     with pytest.raises(DataError, match=field):
         trained().decide([ONE | {field: "x"}])
-    with pytest.raises(DataError, match=f"'{field}'.*--ignore"):
+    with pytest.raises(DataError, match=f"'{field}'.*ignore="):
         trained().predict(applicants.assign(**{field: "x"}))
 
 

@@ -83,5 +83,5 @@ def test_every_track_can_be_a_tree(track, people):
 
 
 def test_other_models_have_no_rules(trained):
-    with pytest.raises(SpecError, match="--family tree"):
+    with pytest.raises(SpecError, match="family='tree'"):
         trained().rules()

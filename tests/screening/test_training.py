@@ -169,10 +169,10 @@ def test_demographics_are_cleaned_banded_and_unknown_where_rows_disagree(write):
 @pytest.mark.parametrize(
     ("settings", "message"),
     [
-        ({"erase": "sex", "join": None}, "--join FILE"),
+        ({"erase": "sex", "join": None}, "join=FILE"),
         ({"erase": "sex", "folds": 1}, "at least 2"),
         ({"erase": "sexx"}, "Did you mean 'sex'"),
-        ({}, "--group COL"),
+        ({}, "group=COL"),
         ({"group": "sex", "join_on": "race"}, "no value in column 'race'"),
         ({"erase": "file"}, "two groups with at least 10"),
         ({"group": "sex", "cutoff": 60}, "from 0 to 1"),

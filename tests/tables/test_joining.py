@@ -59,7 +59,7 @@ def test_the_first_file_is_read_as_it_comes(audit):
 def test_id_columns_can_have_different_names(audit):
     people = PEOPLE.replace("id", "application")
     assert counts(audit(second=people, join_on="id=application")) == EXPECTED
-    with pytest.raises(SpecError, match="--join-on FIRST=SECOND"):
+    with pytest.raises(SpecError, match="join_on='FIRST=SECOND'"):
         audit(second=people)
 
 

@@ -91,7 +91,7 @@ PAY = Bands("pay", (1000,))
 
 def test_an_ambiguous_number_is_refused_until_the_mark_is_given(write, tally):
     path = write("sex;pay\nF;1.234\nM;2.500\n")
-    with pytest.raises(DataError, match=r"'pay' has numbers such as '1\.234'.*--decimal"):
+    with pytest.raises(DataError, match=r"'pay' has numbers such as '1\.234'.*decimal="):
         tally(path, PAY)
     assert tally(path, PAY, decimal=".") == {0: 2}
     assert tally(path, PAY, decimal=",") == {1: 2}

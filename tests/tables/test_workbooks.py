@@ -65,7 +65,7 @@ def test_the_sheet_with_the_columns_is_chosen(workbook, tally):
 
 def test_several_fitting_sheets_need_a_choice(workbook, tally):
     path = workbook(Spring=PEOPLE, Fall=PEOPLE[:2])
-    with pytest.raises(DataError, match=r"'Spring', 'Fall'\. Name one with --sheet"):
+    with pytest.raises(DataError, match=r"'Spring', 'Fall'\. Name one with sheet="):
         tally(path, "sex")
     assert tally(path, "sex", sheet="fall") == tally(path, "sex", sheet=2) == {"F": 1}
     with pytest.raises(DataError, match="Did you mean 'Spring'"):

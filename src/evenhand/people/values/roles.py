@@ -137,7 +137,7 @@ def read_order(
             f"{table.name}: column {quoted(column)} has {listing(names)}, not in --stage-order."
             f"{did_you_mean(first, cleaner.absent(order))} Add each in its place. With "
             "--one-per, a value that ends a person's history is given as --unfavorable VALUE, or "
-            f"as --undecided {quoted(f'{column}={first}')} if they withdrew. To leave its rows "
+            "as --undecided COL=VALUE if they withdrew. To leave its rows "
             "out, put lines like these in a file that you give as --spec:\n"
             f'[recode."{column}"]\n"{first[:80]}" = ""'
         )

@@ -25,7 +25,7 @@ from evenhand.tables.table import Table
 MOST_GROUPS = 50
 _HELD_BACK_ONE_IN = 3
 _OF_TRAINING_FILE = (
-    "where", "one_per", "repeats", "undecided", "date", "since", "until", "period", "join_sheet",
+    "where", "one_per", "repeats", "undecided", "date", "since", "until", "join_sheet",
     "outcome",
 )  # fmt: skip
 
