@@ -10,9 +10,10 @@ RACES = ["White", "Hispanic or Latino", "Black or African American", "Asian"]
 def main(path: str, rows: int) -> None:
     people = max(rows * 2 // 5, 1)
     duckdb.sql(
-        f"SELECT 'C-' || person AS id, ['Female', 'Male'][1 + (hash(person, 1) % 2)::INT] AS sex, "
-        f"{RACES}[1 + (hash(person, 2) % 4)::INT] AS race, "
-        "if(hash(row, 3) % 4 = 0, 'Hired', 'Rejected') AS result "
+        f"SELECT 'C-' || person AS id, "
+        f"['Female', 'Male'][1 + (hash('sex' || person) % 2)::INT] AS sex, "
+        f"{RACES}[1 + (hash('race' || person) % 4)::INT] AS race, "
+        "if(hash('result' || row) % 4 = 0, 'Hired', 'Rejected') AS result "
         f"FROM (SELECT row, hash(row) % {people} AS person FROM range({rows}) t(row))"
     ).write_csv(path)
 

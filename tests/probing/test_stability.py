@@ -67,7 +67,7 @@ def test_a_seed_that_changes_nothing_is_no_evidence_of_stability(people):
     result = probe(people(), "stability", apply_to=matched, vary="seed", **ROLES)
     assert result.verdict == "inconclusive"
     assert "use --vary rows" in result.findings[0].text
-    with pytest.raises(OutputError, match="--family tree"):
+    with pytest.raises(OutputError, match="family='tree'"):
         result.save_tree("tree.txt")
 
 

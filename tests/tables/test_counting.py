@@ -120,3 +120,8 @@ def test_clusters_with_the_same_counts_are_stored_once(write):
         found.setdefault(code, {})[groups.levels[groups.codes[cell]]] = each
     patterns = {int(clusters.copies[code]): cells for code, cells in found.items()}
     assert patterns == {2: {"a": 2, "b": 1}, 3: {"a": 1}, 1: {"b": 2}}
+
+
+def test_clusters_that_swap_their_counts_stay_apart(write):
+    with open_table(write("unit,g\n1,a\n1,a\n1,b\n2,a\n2,b\n2,b")) as table:
+        assert table.count([Text("g")], cluster="unit").clusters.copies.tolist() == [1, 1]

@@ -25,7 +25,7 @@ from evenhand.people.values.roles import (
     refuse_identifiers,
 )
 from evenhand.settings.audit import PeopleSettings
-from evenhand.tables.sql import is_number, literal
+from evenhand.tables.sql import finite, literal
 from evenhand.tables.table import (
     HIDDEN,
     Cells,
@@ -131,7 +131,7 @@ def _code_of(column: str) -> str:
 
 
 def _finite(column: str, row: Cells) -> str:
-    return f"CASE WHEN {is_number(row.number(column))} THEN {row.number(column)} END"
+    return finite(row.number(column))
 
 
 def _with_result(table: Table, spec: PeopleSettings, counts: Counts, listed: list[str]) -> Table:

@@ -124,8 +124,8 @@ def load_rows(table: Table, columns: Sequence[str]) -> Loaded:
 def _copy_query(
     table: SqlTable[Engine], part: Part, store: str, columns: Sequence[str], most: int
 ) -> str:
-    # A step that joins can change the order of the rows.
-    scan, order = table.scan(part, placed=bool(table.steps)), "ORDER BY place" * bool(table.steps)
+    is_shuffled = not table.scan(part).in_order
+    scan, order = table.scan(part, placed=is_shuffled), "ORDER BY place" * is_shuffled
     fields = ", ".join(dict.fromkeys(scan.field(column).sql for column in columns))
     # A limit doubles the time of the copy, and a small text file cannot reach it.
     limit = "" if part.source.text_bytes < MAX_VALUES else f"LIMIT {most}"

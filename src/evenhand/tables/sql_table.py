@@ -25,7 +25,7 @@ from evenhand.tables.row_kinds import BAD_WEIGHT, DATA, REASONS
 from evenhand.tables.source import IN_ORDER, Field, Kind
 from evenhand.tables.sql import choosing, is_number, literal
 from evenhand.tables.sql import counts as queries
-from evenhand.tables.sql.steps import NewColumn, Step, keeping
+from evenhand.tables.sql.steps import NewColumn, Step, keeping, looking_up
 from evenhand.tables.table import (
     HIDDEN,
     BadValue,
@@ -39,8 +39,10 @@ from evenhand.tables.table import (
     Formula,
     Key,
     Levels,
+    Powers,
     Summary,
     Text,
+    Total,
     end_of,
 )
 
@@ -59,6 +61,7 @@ class SqlTable(Generic[AnyRunner]):
     joined_notes: tuple[str, ...] = ()
     placed: bool = False
     """Whether a step needs each row's place."""
+    is_stored: bool = False
 
     @property
     def name(self) -> str:
@@ -114,14 +117,39 @@ class SqlTable(Generic[AnyRunner]):
     ) -> Self:
         is_whole = all(isinstance(value, int) for value in values.values())
         column = self._new_column(name, "integer" if is_whole else "float")
-        return self._then(column.looked_up(keys, values))
+        return self._then(*looking_up(keys, list(values), [(column, list(values.values()))]))
+
+    def with_lookups(
+        self,
+        keys: Sequence[Text | Bands],
+        levels: Sequence[Levels],
+        columns: Mapping[str, NDArray[np.float64]],
+    ) -> Self:
+        added = [
+            (self._new_column(name, "float", f"added{len(self.steps)}_{at}"), values.tolist())
+            for at, (name, values) in enumerate(columns.items())
+        ]
+        return self._then(*looking_up(keys, levels, added))
+
+    def powers(
+        self, formulas: Sequence[Formula], *, unit: str | None, weight: str | None
+    ) -> list[Powers]:
+        if unit:
+            self.engine.spill()
+        (found,) = self._rows(
+            lambda scans: choosing.powers_query(scans, formulas, unit, weight),
+            weighted=bool(weight),
+        )
+        return [
+            Powers(*(total or 0.0 for total in found[at:][:4])) for at in range(0, len(found), 4)
+        ]
 
     def stored(self, columns: Sequence[str]) -> Self:
         if not isinstance(engine := self.engine, Engine):
             return self
         engine.spill()
         relations = [self._store(part, engine.scratch_file(), columns) for part in self.parts]
-        return self._then(
+        return replace(self, is_stored=True)._then(
             lambda scan: replace(
                 scan, relation=relations[scan.part], row_kind="kind", condition="TRUE"
             )
@@ -132,7 +160,9 @@ class SqlTable(Generic[AnyRunner]):
 
         def in_order() -> bool:
             # Numbering the rows would leave the reading to one thread.
-            return not self.steps and part.source.position == IN_ORDER
+            scan = self.scan(part)
+            is_whole = scan.in_order and scan.condition == "TRUE" and not self.placed
+            return is_whole and part.source.position == IN_ORDER and not self.is_stored
 
         def query() -> str:
             scan = self.scan(part, placed=not in_order())
@@ -174,7 +204,9 @@ class SqlTable(Generic[AnyRunner]):
             for end in ("min", "max")
         ]
         table = replace(self, placed=True)._then(
-            lambda scan: replace(scan, relation=chosen(scan), row_kind=str(DATA), condition="TRUE"),
+            lambda scan: replace(
+                scan, relation=chosen(scan), row_kind=str(DATA), condition="TRUE", in_order=False
+            ),
             *ends,
         )
         return Chosen(table, rows, dict(zip(spans, uneven, strict=True)))
@@ -240,10 +272,11 @@ class SqlTable(Generic[AnyRunner]):
         summarize: str | None = None,
         center: float = 0.0,
         cluster: str | None = None,
+        totals: Sequence[Total] = (),
     ) -> Counts:
         if cluster:
             self.engine.spill()
-        request = queries.Request(keys, weight, summarize, center, cluster)
+        request = queries.Request(keys, weight, summarize, center, cluster, totals)
         cube = self._repairing(lambda: self._cube(request))
         kinds = np.array(cube.keys["kind"].levels, np.intp)[cube.keys["kind"].codes]
         if weight and BAD_WEIGHT in kinds:
@@ -259,6 +292,7 @@ class SqlTable(Generic[AnyRunner]):
             if summarize
             else None,
             clusters=_clusters(cube, data) if cluster else None,
+            totals=tuple(cube.measures[name][data] for name in request.total_names),
         )
 
     def _failures(

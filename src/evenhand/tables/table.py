@@ -83,6 +83,24 @@ Formula = Callable[[Cells], str]
 
 
 @dataclass(frozen=True)
+class Total:
+    """A number for each cell, over its people. It is 0 where the formula is null for them all."""
+
+    how: Literal["sum", "min", "max"]
+    of: Formula
+
+
+@dataclass(frozen=True)
+class Powers:
+    """The sums of some numbers, of their squares and of their fourth powers."""
+
+    first: float
+    second: float
+    fourth: float
+    largest_square: float
+
+
+@dataclass(frozen=True)
 class Rank:
     """A whole number from 0 up, never null, that fits in `bits`."""
 
@@ -165,6 +183,7 @@ class Counts:
     """Rows that are in no cell, by reason, such as a total row."""
     summary: Summary | None = None
     clusters: Clusters | None = None
+    totals: tuple[NDArray[np.float64], ...] = ()
 
 
 @dataclass(frozen=True)
@@ -205,6 +224,7 @@ class Table(Protocol):
         summarize: str | None = None,
         center: float = 0.0,
         cluster: str | None = None,
+        totals: Sequence[Total] = (),
     ) -> Counts:
         """Group by `keys` in one pass. Each row stands for `weight` people, or for one."""
 
@@ -220,6 +240,19 @@ class Table(Protocol):
         self, name: str, keys: Sequence[Text | Bands], values: Mapping[Levels, float]
     ) -> "Table":
         """With a column of the number that each row's levels lead to, or else null."""
+
+    def with_lookups(
+        self,
+        keys: Sequence[Text | Bands],
+        levels: Sequence[Levels],
+        columns: Mapping[str, NDArray[np.float64]],
+    ) -> "Table":
+        """With several such columns at once, each of which has a number for each of `levels`."""
+
+    def powers(
+        self, formulas: Sequence[Formula], *, unit: str | None, weight: str | None
+    ) -> list[Powers]:
+        """Of each formula's values, or of their totals over the rows that share a `unit`."""
 
     def stored(self, columns: Sequence[str]) -> "Table":
         """Only these columns, read once, where that makes several passes quicker."""

@@ -100,12 +100,15 @@ def read_strata(
     spec: Labeling,
     factor: RawFactor,
     people: NDArray[np.int64],
+    *,
+    blanks_unknown: bool = False,
 ) -> Dimension:
-    """Nobody is unknown here: a blank, or a text among numbers, is a stratum of its own."""
+    """A text among numbers is a stratum of its own, and usually a blank is too."""
     texts = banding.as_texts(factor.levels) if banding.edges else _texts(factor)
     cleaner = Cleaner(table, banding.column, spec, texts)
     first = banding.names if banding.edges else ()
-    labels = cleaner.labels(people_by_level(factor, people), [False] * len(texts), first)
+    unknown = [blanks_unknown and cleaner.is_missing(text) for text in texts]
+    labels = cleaner.labels(people_by_level(factor, people), unknown, first)
     return Dimension(cleaner, labels, np.array(labels.index, np.intp)[factor.codes])
 
 

@@ -25,6 +25,10 @@ def is_number(number: str) -> str:
     return f"(abs({number}) < {double(MAX_NUMBER)})"
 
 
+def finite(number: str) -> str:
+    return f"CASE WHEN {is_number(number)} THEN {number} END"
+
+
 def matches(text: str, pattern: str) -> str:
     return f"regexp_full_match({text}, {literal(pattern)})"
 

@@ -1,11 +1,11 @@
-"""The SQL that chooses rows by comparing them: one for each id, or the one at a given rank."""
+"""The SQL that sets rows beside each other: those of one id or cluster, or those in order."""
 
 from collections.abc import Mapping, Sequence
 
 from evenhand.tables.row_kinds import DATA
 from evenhand.tables.sql import is_number
 from evenhand.tables.sql.counts import Scan, id_sql, is_weight
-from evenhand.tables.table import Choice
+from evenhand.tables.table import Choice, Formula
 
 _PLACE_BITS = 36
 _BIGINT_BITS = 62
@@ -100,3 +100,31 @@ def cut_points_query(
         f"sum(tied) OVER (PARTITION BY pool) AS everyone FROM ({levels})) "
         f"WHERE reached >= {target} AND reached - tied < {target}"
     )
+
+
+def powers_query(
+    scans: Sequence[Scan], formulas: Sequence[Formula], unit: str | None, weight: str | None
+) -> str:
+    """The fields of `Powers` for each formula in turn."""
+    names = [f"x{at}" for at in range(len(formulas))]
+    pieces = []
+    for scan in scans:
+        values = [
+            f"{formula(scan)} AS {name}" for formula, name in zip(formulas, names, strict=True)
+        ]
+        values.append(f"{scan.number(weight) if weight else 1} AS times")
+        values += [f"{scan.field(unit).sql} AS unit"] if unit else []
+        pieces.append(f"SELECT {', '.join(values)} {_data(scan)}")
+    rows = " UNION ALL ".join(pieces)
+    if unit:
+        totals = ", ".join(f"sum(times * {name}) AS {name}" for name in names)
+        rows = (
+            f"SELECT {totals}, 1 AS times FROM ({rows}) WHERE unit IS NOT NULL GROUP BY unit "
+            f"UNION ALL SELECT {', '.join(names)}, times FROM ({rows}) WHERE unit IS NULL"
+        )
+    sums = (
+        f"sum(times * {x}), sum(times * {x} * {x}), sum(times * {x} * {x} * {x} * {x}), "
+        f"max({x} * {x})"
+        for x in names
+    )
+    return f"SELECT {', '.join(sums)} FROM ({rows})"

@@ -8,11 +8,11 @@ import numpy as np
 from evenhand.tables.row_kinds import BAD_WEIGHT, BLANK_WEIGHT, DATA
 from evenhand.tables.source import Field
 from evenhand.tables.sql import blank_as_null, double, is_number, literal, matches
-from evenhand.tables.table import Bands, Grid, Key, LogSteps, Text
+from evenhand.tables.table import Bands, Cells, Grid, Key, LogSteps, Text, Total
 
 MAX_WEIGHT = 10**12
 SUMMARY = ("low", "high", "mean", "mean_square")
-_MERGED_BY = {"low": "min", "high": "max"}
+_MERGED_BY = {"low": "min", "high": "max", "min": "min", "max": "max"}
 _AROUND_ID = " \t\u00a0"
 _NO_ID = "(?i)-?|#?n/?a|null|none|unknown"
 
@@ -28,6 +28,8 @@ class Scan:
     """SQL for a column as a double, which may be null, NaN or infinite."""
     condition: str = "TRUE"
     part: int = 0
+    in_order: bool = True
+    """Whether the rows come as they were read. A join can shuffle them."""
 
     def text(self, column: str) -> str:
         return self.field(column).text
@@ -36,7 +38,7 @@ class Scan:
         return f"({self.field(column).raw})"
 
 
-def id_sql(scan: Scan, columns: Sequence[str]) -> str:
+def id_sql(scan: Cells, columns: Sequence[str]) -> str:
     """A number that rows share when they have the same id, or null where the id is blank."""
     first, *others = (_id_number(scan.text(column)) for column in columns)
     for other in others:
@@ -64,8 +66,8 @@ def _id_number(text: str) -> str:
     )
 
 
-def _digest(*values: str) -> str:
-    return f"CAST(hash({', '.join(values)}) >> 1 AS BIGINT)"
+def _digest(value: str) -> str:
+    return f"CAST(hash({value}) >> 1 AS BIGINT)"
 
 
 @dataclass(frozen=True)
@@ -77,6 +79,7 @@ class Request:
     summarize: str | None = None
     center: float = 0.0
     cluster: str | None = None
+    totals: Sequence[Total] = ()
 
     @property
     def key_names(self) -> list[str]:
@@ -88,8 +91,12 @@ class Request:
         return names
 
     @property
+    def total_names(self) -> list[str]:
+        return [f"{total.how}{at}" for at, total in enumerate(self.totals)]
+
+    @property
     def measure_names(self) -> list[str]:
-        summary = SUMMARY if self.summarize else ()
+        summary = [*(SUMMARY if self.summarize else ()), *self.total_names]
         return ["size", "people", *summary, *(("pattern", "copies") if self.cluster else ())]
 
 
@@ -103,6 +110,9 @@ def count_query(scans: Sequence[Scan], request: Request) -> str:
             f"coalesce({value}, {double(np.nan)}) AS {name}"
             for value, name in zip(merged, SUMMARY, strict=True)
         ]
+    measures += [
+        f"coalesce({_merged(name)}, {double(0)}) AS {name}" for name in request.total_names
+    ]
     keys = ", ".join(request.key_names)
     parts = " UNION ALL ".join(_source_cells(scan, request) for scan in scans)
     grouped = keys
@@ -112,6 +122,12 @@ def count_query(scans: Sequence[Scan], request: Request) -> str:
     return f"SELECT {keys}, {', '.join(measures)} FROM ({parts}) AS parts GROUP BY {grouped}"
 
 
+def _merged(measure: str) -> str:
+    """SQL that makes one cell's measure of several."""
+    how = _MERGED_BY.get(measure.rstrip("0123456789"), "sum")
+    return f"{how}({measure})"
+
+
 def _with_patterns(parts: str, request: Request) -> str:
     """Each cluster's cells, with a digest of all its counts.
 
@@ -119,11 +135,10 @@ def _with_patterns(parts: str, request: Request) -> str:
     with no cluster are each one of their own.
     """
     keys = ", ".join(request.key_names)
-    merged = ", ".join(
-        f"{_MERGED_BY.get(name, 'sum')}({name}) AS {name}" for name in _measures(request)
-    )
+    merged = ", ".join(f"{_merged(name)} AS {name}" for name in _measures(request))
     cell = ", ".join(f"{key}, {key} IS NULL" for key in request.key_names)
-    own, alone = (_digest(cell, f"CAST({n} AS BIGINT)") for n in ("people", 1))
+    # DuckDB mixes a last argument in by XOR, so cells that swap counts need a second digest.
+    own, alone = (_digest(f"hash({cell}, CAST({n} AS BIGINT))") for n in ("people", 1))
     return (
         f"SELECT *, CASE WHEN unit IS NULL THEN {alone} "
         f"ELSE bit_xor({own}) OVER (PARTITION BY unit) END AS pattern, "
@@ -158,6 +173,8 @@ def _source_cells(scan: Scan, request: Request) -> str:
         )
     if request.summarize:
         read.append(f"{scan.number(request.summarize)} AS score")
+    for name, total in zip(request.total_names, request.totals, strict=True):
+        read.append(f"CAST({total.of(scan)} AS DOUBLE) AS {name}_value")
     if request.cluster:
         read.append(f"{id_sql(scan, [request.cluster])} AS unit")
         grouped.append("unit")
@@ -176,6 +193,9 @@ def _source_cells(scan: Scan, request: Request) -> str:
 def _measures(request: Request) -> dict[str, str]:
     people = f"CASE WHEN {is_weight('weight')} THEN CAST(weight AS BIGINT) ELSE 0 END"
     measures = {"size": "count(*)", "people": f"sum({people})" if request.weight else "count(*)"}
+    for name, total in zip(request.total_names, request.totals, strict=True):
+        times = f" * {people}" if request.weight and total.how == "sum" else ""
+        measures[name] = f"{total.how}({name}_value{times})"
     if request.summarize:
         each = people if request.weight else "1"
         score = f"CASE WHEN {is_number('score')} AND {each} > 0 THEN score END"

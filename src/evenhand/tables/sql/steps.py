@@ -1,6 +1,6 @@
 """Changes to how a query sees a source: fewer rows, or one more column. No row is read here."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, replace
 from itertools import count
 
@@ -51,34 +51,44 @@ class NewColumn:
 
         return add
 
-    def looked_up(self, keys: Sequence[Text | Bands], values: Mapping[Levels, float]) -> Step:
-        by_text = {_BETWEEN_KEYS.join(map(_level_text, key)): v for key, v in values.items()}
-        # Finding blanks among spaces takes a pattern, which is slow.
-        blanks = any(None in levels for levels in values)
-        name, kind = self.field.sql, "BIGINT" if self.field.kind == "integer" else "DOUBLE"
 
-        def key_sql(scan: Scan) -> str:
-            texts = [_level_sql(scan, key, blanks) for key in keys]
-            return (
-                f"concat_ws({literal(_BETWEEN_KEYS)}, {', '.join(texts)})" if keys[1:] else texts[0]
-            )
+def looking_up(
+    keys: Sequence[Text | Bands],
+    levels: Sequence[Levels],
+    columns: Sequence[tuple[NewColumn, Sequence[float]]],
+) -> list[Step]:
+    """Add columns that have a number for each of `levels`, and null for any others."""
+    texts = [_BETWEEN_KEYS.join(map(_level_text, own)) for own in levels]
+    # Finding blanks among spaces takes a pattern, which is slow.
+    blanks = any(None in own for own in levels)
 
-        if len(by_text) <= _FEW_VALUES:
-            shown = str if kind == "BIGINT" else double
-            cases = " ".join(f"WHEN {literal(k)} THEN {shown(v)}" for k, v in by_text.items())
-            cases = cases or f"WHEN '' THEN CAST(NULL AS {kind})"
-            return self.computed(lambda scan: f"CASE {key_sql(scan)} {cases} END")
+    def key_sql(scan: Scan) -> str:
+        parts = [_level_sql(scan, key, blanks) for key in keys] or ["''"]
+        return f"concat_ws({literal(_BETWEEN_KEYS)}, {', '.join(parts)})" if keys[1:] else parts[0]
 
-        pairs = _pairs_sql(by_text, name, kind)
+    def by_cases(column: NewColumn, values: Sequence[float]) -> Step:
+        shown = str if column.field.kind == "integer" else double
+        cases = [f"WHEN {literal(t)} THEN {shown(v)}" for t, v in zip(texts, values, strict=True)]
+        listed = " ".join(cases) or f"WHEN '' THEN CAST(NULL AS {_type_of(column)})"
+        return column.computed(lambda scan: f"CASE {key_sql(scan)} {listed} END")
 
-        def add(scan: Scan) -> Scan:
-            relation = (
-                f"(SELECT * FROM {scan.relation} LEFT JOIN ({pairs}) AS {name}_pairs "
-                f"ON {key_sql(scan)} = {name}_key)"
-            )
-            return self.named_in(replace(scan, relation=relation))
+    if len(texts) <= _FEW_VALUES and (len(columns) == 1 or len(keys) < 2):
+        return [by_cases(*column) for column in columns]
+    name = columns[0][0].field.sql
+    table = _table_sql(f"{name}_key", texts, columns)
 
-        return add
+    def join(scan: Scan) -> Scan:
+        relation = (
+            f"(SELECT * FROM {scan.relation} LEFT JOIN ({table}) AS {name}_table "
+            f"ON {key_sql(scan)} = {name}_key)"
+        )
+        return replace(scan, relation=relation, in_order=False)
+
+    return [join, *(column.named_in for column, _ in columns)]
+
+
+def _type_of(column: NewColumn) -> str:
+    return "BIGINT" if column.field.kind == "integer" else "DOUBLE"
 
 
 def _level_text(level: str | int | None) -> str:
@@ -96,14 +106,21 @@ def _level_sql(scan: Scan, key: Text | Bands, blanks: bool) -> str:
     return f"CASE WHEN {is_number(number)} THEN {band} ELSE {text} END"
 
 
-def _pairs_sql(values: Mapping[str, float], name: str, kind: str) -> str:
-    """The pairs as one long text to split, which parses far quicker than rows of constants."""
-    taken = set("".join(values))
-    free = (mark for mark in map(chr, count(0xE000)) if mark not in taken)
-    after_key, after_pair = next(free), next(free)
-    joined = after_pair.join(f"{key}{after_key}{value!r}" for key, value in values.items())
-    key, value = (f"split_part(pair, {literal(after_key)}, {at})" for at in (1, 2))
+def _table_sql(
+    key: str, texts: Sequence[str], columns: Sequence[tuple[NewColumn, Sequence[float]]]
+) -> str:
+    """The rows as one long text to split, which parses far quicker than rows of constants."""
+    taken = set("".join(texts))
+    mark = next(mark for mark in map(chr, count(0xE000)) if mark not in taken)
+    rows = zip(texts, *(map(repr, values) for _, values in columns), strict=True)
+    between_rows = next(other for other in map(chr, count(ord(mark) + 1)) if other not in taken)
+    joined = literal(between_rows.join(map(mark.join, rows)))
+    values = [
+        f"CAST(cells[{at}] AS {_type_of(column)}) AS {column.field.sql}"
+        for at, (column, _) in enumerate(columns, 2)
+    ]
     return (
-        f"SELECT {key} AS {name}_key, CAST({value} AS {kind}) AS {name} FROM "
-        f"(SELECT unnest(string_split({literal(joined)}, {literal(after_pair)})) AS pair)"
+        f"SELECT cells[1] AS {key}, {', '.join(values)} FROM ("
+        f"SELECT string_split(line, {literal(mark)}) AS cells FROM ("
+        f"SELECT unnest(string_split({joined}, {literal(between_rows)})) AS line))"
     )
