@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from evenhand.attribution.reference.model import ReferenceModel
     from evenhand.attribution.result import ExplainResult
     from evenhand.fairness.audit import audit
+    from evenhand.fairness.cutoffs.cutoffs import cutoffs
+    from evenhand.fairness.cutoffs.result import CutoffsResult
     from evenhand.fairness.result import AuditResult
     from evenhand.loading import load_result
     from evenhand.mitigation.compare import compare
@@ -35,6 +37,7 @@ if TYPE_CHECKING:
 __all__ = [
     "AuditResult",
     "CompareResult",
+    "CutoffsResult",
     "DataError",
     "DecisionTree",
     "Estimate",
@@ -50,6 +53,7 @@ __all__ = [
     "__version__",
     "audit",
     "compare",
+    "cutoffs",
     "explain",
     "import_resumes",
     "load_result",
@@ -65,6 +69,7 @@ __all__ = [
 _HOMES = {
     "AuditResult": "fairness.result",
     "CompareResult": "mitigation.result",
+    "CutoffsResult": "fairness.cutoffs.result",
     "DecisionTree": "scoring.decision_tree",
     "Estimate": "results",
     "ExplainResult": "attribution.result",
@@ -75,6 +80,7 @@ _HOMES = {
     "Spec": "settings.spec",
     "audit": "fairness.audit",
     "compare": "mitigation.compare",
+    "cutoffs": "fairness.cutoffs.cutoffs",
     "explain": "attribution.explain",
     "import_resumes": "screening.store.importing",
     "load_result": "loading",

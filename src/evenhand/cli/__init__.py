@@ -10,6 +10,7 @@ from evenhand._version import __version__
 from evenhand.cli import (
     admin,
     audit,
+    cutoffs,
     demo,
     explain,
     models,
@@ -30,6 +31,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(audit.audit)
+app.command()(cutoffs.cutoffs)
 app.command()(explain.explain)
 app.command()(models.compare)
 app.command()(models.train)

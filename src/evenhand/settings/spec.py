@@ -15,6 +15,7 @@ from evenhand.decoding import encoding_of
 from evenhand.errors import RUN_ARGUMENTS, SpecError, did_you_mean, flag_of, listing, quoted
 from evenhand.settings.audit import AuditSettings
 from evenhand.settings.base import Settings
+from evenhand.settings.cutoffs import CutoffsSettings
 from evenhand.settings.explain import ExplainSettings
 from evenhand.settings.models import PredictSettings, TrainSettings
 from evenhand.settings.probe import ProbeSettings
@@ -38,6 +39,7 @@ _RIVALS = {
 
 class Spec(
     AuditSettings,
+    CutoffsSettings,
     ExplainSettings,
     TrainSettings,
     PredictSettings,
