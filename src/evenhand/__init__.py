@@ -17,6 +17,8 @@ if TYPE_CHECKING:
     from evenhand.fairness.cutoffs.cutoffs import cutoffs
     from evenhand.fairness.cutoffs.result import CutoffsResult
     from evenhand.fairness.result import AuditResult
+    from evenhand.gaps.gap import gap
+    from evenhand.gaps.result import GapResult
     from evenhand.loading import load_result
     from evenhand.mitigation.compare import compare
     from evenhand.mitigation.result import CompareResult
@@ -43,6 +45,7 @@ __all__ = [
     "Estimate",
     "EvenhandError",
     "ExplainResult",
+    "GapResult",
     "Model",
     "OutputError",
     "ProbeResult",
@@ -55,6 +58,7 @@ __all__ = [
     "compare",
     "cutoffs",
     "explain",
+    "gap",
     "import_resumes",
     "load_result",
     "probe",
@@ -73,6 +77,7 @@ _HOMES = {
     "DecisionTree": "scoring.decision_tree",
     "Estimate": "results",
     "ExplainResult": "attribution.result",
+    "GapResult": "gaps.result",
     "Model": "scoring.model",
     "ProbeResult": "probing.result",
     "ReferenceModel": "attribution.reference.model",
@@ -82,6 +87,7 @@ _HOMES = {
     "compare": "mitigation.compare",
     "cutoffs": "fairness.cutoffs.cutoffs",
     "explain": "attribution.explain",
+    "gap": "gaps.gap",
     "import_resumes": "screening.store.importing",
     "load_result": "loading",
     "probe": "probing.probe",

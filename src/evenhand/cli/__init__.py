@@ -13,6 +13,7 @@ from evenhand.cli import (
     cutoffs,
     demo,
     explain,
+    gap,
     models,
     probe,
     resumes,
@@ -31,6 +32,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.command()(audit.audit)
+app.command()(gap.gap)
 app.command()(cutoffs.cutoffs)
 app.command()(explain.explain)
 app.command()(models.compare)

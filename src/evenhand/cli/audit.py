@@ -24,7 +24,7 @@ def audit(run: running.Run, files: Files, join: Join = None) -> None:
     spec = run.spec
     run.check([*files, *(join or ())])
     roles = (spec.decision, spec.score, spec.stage, spec.outcome, spec.total, spec.selected)
-    if not (spec.group or any(roles)):
+    if not (spec.group or spec.probability or any(roles)):
         from evenhand.cli.survey import survey
 
         with showing_progress("Looking at the columns"):

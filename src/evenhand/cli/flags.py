@@ -82,7 +82,9 @@ def _flag(setting: Declared) -> Any:
     """Values stay text here, since the setting checks them."""
     kind = {"switch": bool | None, "one": str | None, "several": list[str] | None}[setting.kind]
     names = "/".join(filter(None, (setting.flag, setting.off)))
-    return Annotated[kind, option(setting.takes, setting.help, names, heading=setting.heading)]
+    flag = option(setting.takes, setting.help, names, heading=setting.heading)
+    flag.hidden = not setting.is_listed
+    return Annotated[kind, flag]
 
 
 def _parameter(name: str, annotation: Any, default: Any = None) -> inspect.Parameter:

@@ -7,6 +7,7 @@ from functools import partial
 from typing import Any
 
 from evenhand._version import __version__
+from evenhand.errors import SpecError
 from evenhand.fairness import ll144
 from evenhand.fairness.breakdowns.periods import audit_periods, trends_of
 from evenhand.fairness.breakdowns.stages import audit_steps
@@ -82,6 +83,11 @@ def audit(
         "cutoff": cutoff,
     }
     resolved = settings_for(AuditSettings, spec, roles | settings)
+    if resolved.probability:
+        raise SpecError(
+            "An audit counts people by a group that they are known to be in. For --probability, "
+            "use evenhand gap."
+        )
     for typed in resolved.definition:
         definition_name(typed)
     logger.info("Opening the data")
@@ -117,7 +123,7 @@ def _audit(population: Population) -> AuditResult:
     logger.info("Counting the rows")
     cube = _in_categories(population.count([dimension_key(table, b, spec) for b in by]), spec)
     strata = strata_of(population, by, cube) if by else None
-    assessor = Assessor(spec, named_references(table, cube, spec), strata)
+    assessor = Assessor(spec, named_references(table, cube.groups, spec), strata)
     plain = cube
     if cube.rule.basis == "stage" and not spec.standard:
         cube = allowing_for_withdrawals(cube, assessor)

@@ -4,8 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
-from evenhand.errors import SpecError, listing, quoted
-from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.fairness.comparing.verdicts import holds
 from evenhand.fairness.counting.selection import Rule
 from evenhand.fairness.definitions.choosing import chosen_definitions
 from evenhand.fairness.ll144 import Summary
@@ -16,11 +15,6 @@ from evenhand.people.values.labels import Merge
 from evenhand.results import Finding, Provenance, Rows, Verdict
 from evenhand.settings.shared import FailOn
 from evenhand.tables.table import BadValue
-
-_FAILING: dict[str, tuple[Verdict, ...]] = {
-    "adverse": ("adverse",),
-    "inconclusive": ("adverse", "inconclusive", "not_assessable"),
-}
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
@@ -87,12 +81,7 @@ class AuditFigures:
                 (g.p_adjusted for g in definition.gaps if g.p_adjusted is not None), default=None
             )
             judgments.append((definition.verdict, smallest))
-        if condition == "significant":
-            return any(is_significant(p) for _, p in judgments)
-        if condition not in _FAILING:
-            choices = listing([*_FAILING, "significant"])
-            raise SpecError(f"{quoted(condition)} is not a condition. Choose from {choices}.")
-        return any(verdict in _FAILING[condition] for verdict, _ in judgments)
+        return holds(condition, judgments)
 
     def _chosen_definitions(
         self, names: str | Sequence[str] | None = None

@@ -113,6 +113,8 @@ def _weights(table: Table, spec: ProbeSettings) -> dict[str, float]:
     # `explain` reads the same key, and allows a neutral value after the column.
     named = (typed if typed in table.columns else typed.partition("=")[0] for typed in spec.merit)
     weights = dict.fromkeys(map(table.column, named), 1.0)
+    if isinstance(spec.weight, str):
+        raise SpecError(f"--weight cannot be {quoted(spec.weight)}: write it as COLUMN=WEIGHT.")
     weights |= {table.column(typed): weight for typed, weight in spec.weight.items()}
     weights = {column: weight for column, weight in weights.items() if weight}
     if not weights:

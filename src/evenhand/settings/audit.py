@@ -3,7 +3,7 @@
 from typing import Literal
 
 from evenhand.settings import shared as s
-from evenhand.settings.base import COMPARING, NYC, RUNNING, Settings, helps, setting
+from evenhand.settings.base import COMPARING, NYC, RUNNING, UNLISTED, Settings, helps, setting
 from evenhand.settings.values import Day, Texts
 
 
@@ -23,9 +23,13 @@ class Definitions(Settings):
     definition: Texts = setting((), "NAME+", "Also fail on this, such as equal_opportunity.")
 
 
-class LocalLaw144(Settings):
+class Standard(Settings):
     heading = NYC
     standard: Literal["ll144"] | None = setting(None, "", "Give the Local Law 144 summary.")
+
+
+class LocalLaw144(Standard):
+    heading = NYC
     exclude_under_2_percent: bool = setting(False, "", "Omit the ratios of very small categories.")
     exclusion_justification: str | None = setting(None, "TEXT", "The reason for omitting them.")
     audit_date: Day | None = setting(None, "YYYY-MM-DD", "The date of the audit.")
@@ -53,9 +57,11 @@ class PeopleSettings(
 
 
 class AuditSettings(
-    Definitions, LocalLaw144, PeopleSettings, s.Top, s.Bands, s.Title, s.Rows, s.Gate, s.Reference
-):
+    Definitions, LocalLaw144, s.Probabilities, PeopleSettings, s.Top, s.Bands, s.Title, s.Rows,
+    s.Gate, s.Reference,
+):  # fmt: skip
     own_help = helps(
+        probability=UNLISTED,
         cutoff="The score that passes. With none: better than the median.",
         top="Select this many by score, within each job or other stratum.",
     )

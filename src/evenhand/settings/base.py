@@ -22,6 +22,8 @@ HEADINGS = (
     RUNNING := "Reports and pipelines",
     READING := "Reading the file",
 )
+UNLISTED = "(unlisted)"
+"""In place of help, for a flag that a command takes only to say why it cannot be used."""
 _places = count()
 
 
@@ -49,6 +51,7 @@ class Declared:
     key: str
     takes: str
     help: str
+    is_listed: bool
     heading: str
     kind: Literal["switch", "one", "several"]
     choices: tuple[str, ...]
@@ -108,6 +111,7 @@ class Settings(BaseModel):
                 key=field.alias or name,
                 takes=takes.removesuffix("+") or "|".join(choices),
                 help=text + " Repeatable." * several,
+                is_listed=text != UNLISTED,
                 heading=vars(homes[name]).get("heading", EVERYDAY),
                 kind="switch" if field.annotation is bool else "several" if several else "one",
                 choices=choices,

@@ -3,13 +3,13 @@
 from collections.abc import Mapping
 from typing import Annotated, Any, Literal
 
-from pydantic import FiniteFloat, model_validator
+from pydantic import model_validator
 
 from evenhand.settings import shared as s
 from evenhand.settings.base import CALLING, Settings, helps, setting
 from evenhand.settings.explain import Merits
 from evenhand.settings.models import Learning
-from evenhand.settings.values import Several, Text, Texts, Weights
+from evenhand.settings.values import Several, Text, Texts, Weighting
 
 Edit = Literal["gap", "graduation"]
 Split = Literal["gain", "random", "order"]
@@ -43,8 +43,8 @@ class Scored(
     )
 
 
-class Paired(Scored):
-    tolerance: FiniteFloat = setting(0.0, "X", "A shift in score too small to matter.", ge=0)
+class Paired(s.Tolerance, Scored):
+    own_help = helps(tolerance="A shift in score too small to matter.")
 
 
 class SwapSettings(Paired):
@@ -77,7 +77,7 @@ class SimilarSettings(Merits, Scored):
         **{name: s.Decision.model_fields[name].description for name in s.Decision.model_fields},
         score=s.Score.model_fields["score"].description,
     )
-    weight: Weights = setting({}, "COL=WEIGHT+", "How much a merit column counts; 1 by default.")
+    weight: Weighting = setting({}, "COL=WEIGHT+", "How much a merit column counts; 1 by default.")
     neighbors: int = setting(5, "K", "Neighbors of each person.", ge=1, le=50)
 
 

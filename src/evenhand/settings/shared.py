@@ -114,6 +114,18 @@ class Clusters(Settings):
     cluster: Text | None = setting(None, "COL", "Rows that share this value are not independent.")
 
 
+class Probabilities(Settings):
+    heading = COMPARING
+    probability: Pairs = setting(
+        {}, "LABEL=COL+", "Each person's chance of being in a group; the first is the reference."
+    )
+
+
+class Tolerance(Settings):
+    heading = COMPARING
+    tolerance: FiniteFloat = setting(0.0, "X", "A shift too small to matter.", ge=0)
+
+
 class Reference(Settings):
     heading = COMPARING
     reference: Pairs = setting({}, "COL=VALUE+", "The group to compare with.")

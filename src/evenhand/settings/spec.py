@@ -17,6 +17,7 @@ from evenhand.settings.audit import AuditSettings
 from evenhand.settings.base import Settings
 from evenhand.settings.cutoffs import CutoffsSettings
 from evenhand.settings.explain import ExplainSettings
+from evenhand.settings.gap import GapSettings
 from evenhand.settings.models import PredictSettings, TrainSettings
 from evenhand.settings.probe import ProbeSettings
 from evenhand.settings.resumes import FeaturesSettings, ScreenerSettings, ScreenSettings
@@ -28,8 +29,11 @@ MAX_SPEC_BYTES = 5_000_000
 
 # Naming one of these by flag or keyword replaces the spec file's choice of the other.
 _RIVALS = {
-    "decision": ("score", "cutoff", "lower_is_better"),
-    "score": ("decision", "favorable", "unfavorable"),
+    "decision": ("score", "cutoff", "lower_is_better", "amount", "log"),
+    "score": ("decision", "favorable", "unfavorable", "amount", "log"),
+    "amount": ("decision", "favorable", "unfavorable", "score", "cutoff"),
+    "group": ("probability",),
+    "probability": ("group",),
     "top": ("cutoff",),
     "cutoff": ("top",),
     "approval_rate": ("cost_ratio",),
@@ -38,6 +42,7 @@ _RIVALS = {
 
 
 class Spec(
+    GapSettings,
     AuditSettings,
     CutoffsSettings,
     ExplainSettings,
@@ -118,7 +123,13 @@ def resolve_spec(spec: SpecLike, overrides: Mapping[str, Any]) -> Spec:
     given = {key: value for key, value in overrides.items() if value is not None}
     replaced = {rival for key in given for rival in _RIVALS.get(key, ())}
     kept = {key: value for key, value in given_in(base).items() if key not in replaced}
-    return Spec._checked(kept | given)
+    resolved = Spec._checked(kept | given)
+    if resolved.probability and resolved.standard:
+        raise SpecError(
+            "New York City's rules allow no inferred race or sex, so --probability cannot go with "
+            "--standard. Use what people said of themselves, with --group."
+        )
+    return resolved
 
 
 def settings_for(own: type[Own], spec: SpecLike, keywords: Mapping[str, Any]) -> Own:

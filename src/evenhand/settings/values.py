@@ -7,7 +7,7 @@ from contextlib import suppress
 from datetime import date
 from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field, TypeAdapter
 
 
 def _as_text(value: Any) -> Any:
@@ -80,6 +80,13 @@ def _as_weights(value: Any) -> Any:
     return {column.strip(): weight for column, _, weight in pairs}
 
 
+def _column_or_weights(value: Any) -> Any:
+    """One setting serves a column of survey weights, and a weight for each of several columns."""
+    if isinstance(value, str) and "=" not in value:
+        return value
+    return TypeAdapter(Weights).validate_python(value)
+
+
 def _as_names(value: Any) -> Any:
     return [name.strip() for name in value.split(",")] if isinstance(value, str) else value
 
@@ -107,5 +114,6 @@ Names = Annotated[Texts, BeforeValidator(_as_names)]
 OneOrSeveral = Annotated[Text | Texts | None, AfterValidator(_one_or_several)]
 Rate = Annotated[float | Literal["historical"], BeforeValidator(_as_rate)]
 Weights = Annotated[dict[str, Annotated[float, Field(ge=0, le=1e6)]], BeforeValidator(_as_weights)]
+Weighting = Annotated[str | dict[str, float], BeforeValidator(_column_or_weights)]
 Pairs = Annotated[dict[str, Texts], BeforeValidator(_as_pairs)]
 Conditions = Annotated[dict[str, Texts], BeforeValidator(_as_conditions)]

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from fractions import Fraction
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.fairness.counting.cube import Cube
 from evenhand.fairness.counting.tally import Grouping
-from evenhand.settings.audit import AuditSettings
+from evenhand.people.values.roles import Dimension
+from evenhand.settings.shared import Reference
 from evenhand.tables.spellings import JOINT
 from evenhand.tables.table import Table
 
@@ -24,9 +24,9 @@ def _is_large(n: int, known: int) -> bool:
     return n >= MIN_PEOPLE and 100 * n >= MIN_PERCENT * known
 
 
-def named_references(table: Table, cube: Cube, spec: AuditSettings) -> dict[str, int]:
+def named_references(table: Table, groups: Sequence[Dimension], spec: Reference) -> dict[str, int]:
     """For each column with a `reference` setting, the index of the label it names."""
-    dimensions = {dimension.column: dimension for dimension in cube.groups}
+    dimensions = {dimension.column: dimension for dimension in groups}
     named: dict[str, int] = {}
     for typed, values in spec.reference.items():
         column = table.column(typed)

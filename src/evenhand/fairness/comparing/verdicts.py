@@ -1,14 +1,20 @@
 """From a gap, its interval and its test to one word."""
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from fractions import Fraction
 from typing import Literal
 
+from evenhand.errors import SpecError, listing, quoted
 from evenhand.results import Estimate, Verdict
 
 ALPHA = 0.05
 FOUR_FIFTHS = Fraction(4, 5)
+_FAILING: dict[str, tuple[Verdict, ...]] = {
+    "adverse": ("adverse",),
+    "inconclusive": ("adverse", "inconclusive", "not_assessable"),
+}
 
 Focus = Literal["favorable", "unfavorable"]
 Ratio = Fraction | float
@@ -54,6 +60,16 @@ def exactly(value: Ratio) -> Ratio:
 
 def is_significant(p_adjusted: float | None) -> bool:
     return p_adjusted is not None and p_adjusted < ALPHA
+
+
+def holds(condition: str, judgments: Iterable[tuple[Verdict | None, float | None]]) -> bool:
+    """Whether any verdict, or its corrected p-value, meets a condition of `--fail-on`."""
+    if condition == "significant":
+        return any(is_significant(p) for _, p in judgments)
+    if condition not in _FAILING:
+        choices = listing([*_FAILING, "significant"])
+        raise SpecError(f"{quoted(condition)} is not a condition. Choose from {choices}.")
+    return any(verdict in _FAILING[condition] for verdict, _ in judgments)
 
 
 @dataclass(frozen=True, slots=True)

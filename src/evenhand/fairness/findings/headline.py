@@ -7,15 +7,12 @@ from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_gaps
 from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
-from evenhand.fairness.findings.phrases import audited_noun
+from evenhand.fairness.findings.phrases import audited_noun, group_phrase
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
 from evenhand.report.formatting import counted, figure
-from evenhand.tables.spellings import standard_name
 
 MOST_WORDS = 40
-_PLURALS = ("men", "women", "males", "females")
-_ADJECTIVES = ("older", "younger")
-_CAUTION = "These figures may mislead until the first finding is dealt with."
+CAUTION = "These figures may mislead until the first finding is dealt with."
 
 
 @dataclass(frozen=True)
@@ -33,15 +30,7 @@ class _Side:
         return (self.n - self.selected if unfavorable else self.selected) / self.n
 
     def name(self, noun: str) -> str:
-        """A label such as `yes` or `2` means nothing without its column."""
-        if not self.labels:
-            return "everyone else"
-        if len(self.labels) == 1 and self.labels[0].casefold() in _PLURALS:
-            return self.labels[0]
-        if all(standard_name(label) or label.casefold() in _ADJECTIVES for label in self.labels):
-            return f"{', '.join(self.labels)} {noun}"
-        pairs = zip(self.columns, self.labels, strict=True)
-        return "people whose " + " and ".join(f"{column} is {label}" for column, label in pairs)
+        return group_phrase(self.columns, self.labels, noun)
 
 
 @dataclass(frozen=True)
@@ -72,7 +61,7 @@ class _Gap:
 def headline(result: AuditFigures) -> str:
     told = _of_gaps(result) or _of_definitions(result)
     if result.cautions:
-        return f"{_CAUTION} {told or 'Do not take them to show that there is no gap.'}"
+        return f"{CAUTION} {told or 'Do not take them to show that there is no gap.'}"
     return told or _without_a_gap(result)
 
 

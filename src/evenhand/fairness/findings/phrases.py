@@ -7,8 +7,23 @@ from evenhand.fairness.comparing.verdicts import Focus
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.records import GroupResult, StratumGroup
 from evenhand.report.formatting import counted, figure, people
+from evenhand.tables.spellings import standard_name
 
 MOST_TOLD_APART = 3
+_PLURALS = ("men", "women", "males", "females")
+_ADJECTIVES = ("older", "younger")
+
+
+def group_phrase(columns: Sequence[str], labels: Sequence[str], noun: str) -> str:
+    """A label such as `yes` or `2` means nothing without its column."""
+    if not labels:
+        return "everyone else"
+    if len(labels) == 1 and labels[0].casefold() in _PLURALS:
+        return labels[0]
+    if all(standard_name(label) or label.casefold() in _ADJECTIVES for label in labels):
+        return f"{', '.join(labels)} {noun}"
+    pairs = zip(columns, labels, strict=True)
+    return "people whose " + " and ".join(f"{column} is {label}" for column, label in pairs)
 
 
 def audited_noun(result: AuditFigures) -> str:

@@ -1,0 +1,1 @@
+"""Gaps in amounts and decisions that remain after legitimate factors, by regression."""
