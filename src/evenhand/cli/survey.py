@@ -13,6 +13,7 @@ from typing import Literal
 from evenhand.errors import DataError, flag_of, listing, quoted
 from evenhand.people.guessing import columns as guessing
 from evenhand.people.guessing.columns import Seen
+from evenhand.people.guessing.noticing import as_flags
 from evenhand.people.guessing.suggesting import Suggestion, first_rows, suggest
 from evenhand.report import terminal
 from evenhand.report.cells import printable
@@ -26,6 +27,10 @@ from evenhand.tables.opening import open_table
 
 _MOST_SHEETS_TRIED = 6
 _SAMPLES_SHOWN = 5
+_OF_CONTROLS = (
+    "For evenhand gap, give as --control only what may rightly set the amount. One that the "
+    "organization itself awards, such as a grade or a rating, can hide a gap."
+)
 
 
 @dataclass(frozen=True)
@@ -44,6 +49,8 @@ class Survey:
     columns: tuple[Sampled, ...]
     notes: tuple[str, ...]
     suggestion: str
+    second_suggestion: str | None = None
+    """For a file that has both a result to audit and an amount to compare."""
 
     def show(self, as_json: bool) -> None:
         if as_json:
@@ -51,6 +58,10 @@ class Survey:
         else:
             terminal.show(self._document())
             # On one line however long, so that it can be copied.
+            if self.second_suggestion:
+                print("\nThe file can also answer another question:")
+                print(printable(self.second_suggestion))
+                print("\nBut start with:", end="")
             print(f"\n{printable(self.suggestion)}")
 
     def _document(self) -> Document:
@@ -89,13 +100,24 @@ def _survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> S
     with open_table(files, spec, join=join) as table:
         seen = first_rows(table)
         guess = suggest(table, seen)
-        name, notes = table.name, (*table.notes, *guess.notes)
+        name, notes = table.name, table.notes
     columns, rows = _sampled(seen), next(iter(seen.values())).total()
-    command = ["evenhand", "audit", *map(str, files), *_reading_flags(spec)]
-    command += [word for path in join or () for word in ("--join", str(path))]
-    command += [*guess.flags, "--out", "report.html"]
-    line = subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
-    return Survey(RESULT_FORMAT, "columns", name, rows, columns, notes, line)
+    reading = [*map(str, files), *_reading_flags(spec)]
+    reading += [word for path in join or () for word in ("--join", str(path))]
+    lines = []
+    if guess.has_result or not guess.gap:
+        lines.append(_typed("audit", *reading, *guess.flags, "--out", "report.html"))
+        notes += guess.notes
+    if guess.gap:
+        line = _typed("gap", *reading, *as_flags(guess.gap), "--out", "gap.html")
+        lines.insert(len(lines) if guess.has_decision else 0, line)
+        notes += (_OF_CONTROLS,)
+    return Survey(RESULT_FORMAT, "columns", name, rows, columns, notes, *lines)
+
+
+def _typed(*words: str) -> str:
+    command = ["evenhand", *words]
+    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
 
 
 def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]) -> Survey:
@@ -109,7 +131,7 @@ def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]
         ):
             rows = first_rows(table)
             guesses[sheet], seen[sheet] = suggest(table, rows), rows
-    results = [s for s in seen if guesses[s].has_result]
+    results = [s for s in seen if guesses[s].has_result or guesses[s].gap]
     groups = [s for s in seen if guesses[s].has_groups]
     main = max(results or seen, key=lambda s: max(map(len, seen[s].values())), default=sheets[0])
     spec = spec.model_copy(update={"sheet": main})

@@ -107,6 +107,8 @@ class Lines:
     series: tuple[Series, ...]
     style: Style = "percent"
     steps: tuple[str, ...] = ()
+    level: tuple[float, str] | None = None
+    """A labeled horizontal line. Intervals that reach far above it are cut off."""
 
 
 Chart = Bars | Intervals | Lines

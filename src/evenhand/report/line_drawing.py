@@ -159,6 +159,14 @@ def _draw_axes(axes: Axes, chart: Lines, steps: Sequence[Sequence[str]]) -> None
         left, right = _padded([x for x, _ in points])
         axes.set_xticks(*ticks(left, right, "number"))
     figures = [it for _, y in points for it in (y.value, y.low, y.high) if it is not None]
+    if chart.level:
+        level, name = chart.level
+        ceiling = max([2 * level, *(y.value or 0 for _, y in points)])
+        figures = [level, *(min(it, ceiling) for it in figures)]
+        axes.axhline(level, color=INK, linewidth=0.8, linestyle=(0, (4, 3)))
+        axes.annotate(
+            name, (right, level), (0, 3), textcoords="offset points", ha="right", size=8, color=INK
+        )
     low, high = _padded(figures)
     if chart.style == "percent" and all(0 <= it <= 1 for it in figures):
         low, high = 0, min(high, 1)

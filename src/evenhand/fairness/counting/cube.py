@@ -38,7 +38,7 @@ from evenhand.people.values.roles import (
 )
 from evenhand.results import Rows
 from evenhand.settings.audit import AuditSettings
-from evenhand.tables.table import Clusters, Counts, Key, Summary, Table, Text
+from evenhand.tables.table import Clusters, Counts, Key, Summary, Table, Text, Total
 
 logger = logging.getLogger(__name__)
 
@@ -69,6 +69,7 @@ class Cube:
     clusters: Clusters | None = None
     undecided: NDArray[np.int64] | None = None
     """With stages, those who have no result yet. They are not among `people`."""
+    totals: tuple[NDArray[np.float64], ...] = ()
 
     @property
     def everyone(self) -> NDArray[np.int64]:
@@ -78,7 +79,8 @@ class Cube:
 class Population:
     """A table with its roles resolved. Each count splits the same people by some extra keys."""
 
-    def __init__(self, table: Table, spec: AuditSettings) -> None:
+    def __init__(self, table: Table, spec: AuditSettings, also: Sequence[str] = ()) -> None:
+        """`also` names columns with no role in an audit that a count will read."""
         self.spec = spec
         self._column = table.column
         self.weight = table.column(spec.count) if spec.count else None
@@ -94,7 +96,7 @@ class Population:
             self._keys["stage"] = Text(table.column(spec.stage))
         self._check_columns(table)
 
-        self._people = read_people(table, spec, self._columns_read(table))
+        self._people = read_people(table, spec, [*self._columns_read(table), *also])
         self.table = self._people.table
         self._splits: dict[str, Key] = {}
         if (spec.stage and spec.undecided) or has_endings(spec):
@@ -147,7 +149,11 @@ class Population:
         refuse_identifiers(table, unbanded + [key.column for key in self._keys.values()])
 
     def count(
-        self, extra: Sequence[Key] = (), summarize: str | None = None, center: float = 0.0
+        self,
+        extra: Sequence[Key] = (),
+        summarize: str | None = None,
+        center: float = 0.0,
+        totals: Sequence[Total] = (),
     ) -> Cube:
         table, spec = self.table, self.spec
         group_keys = [dimension_key(table, banding, spec) for banding in self._bandings]
@@ -157,6 +163,7 @@ class Population:
             summarize=summarize,
             center=center,
             cluster=table.column(spec.cluster) if spec.cluster else None,
+            totals=totals,
         )
         remaining = iter(counts.keys)
         factors = {role: next(remaining) for role in (*self._keys, *self._splits)}
@@ -204,6 +211,7 @@ class Population:
             period=read_periods(table, spec, factors["period"], people) if spec.period else None,
             clusters=counts.clusters,
             undecided=undecided,
+            totals=counts.totals,
         )
 
     def _selection(

@@ -7,17 +7,13 @@ from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import audited, some_of
 from evenhand.people.counts.totals import SUPPRESSED
 from evenhand.people.reasons import DELIBERATE
+from evenhand.people.values.amounts import kind_of_amount
 from evenhand.report.formatting import counted, figure
 from evenhand.results import Finding
 from evenhand.tables.row_kinds import HEADING, NOTE, REASONS, TOTAL
-from evenhand.tables.spellings import name_words
 
 _SHARE_WORTH_A_NOTE = 0.1
 _EXPLAINED = {*DELIBERATE, SUPPRESSED, *(REASONS[kind] for kind in (TOTAL, NOTE, HEADING))}
-_AMOUNT = re.compile(
-    r"\b(?:pay|salary|salaries|wages?|bonus|comp|compensation|earnings|income|raise|rate|apr"
-    r"|interest|spread|amount|amt|price|fees?|premium|limit|usd|eur|gbp)\b"
-)
 
 
 def of_coverage(result: AuditFigures) -> Iterator[Finding]:
@@ -51,7 +47,7 @@ def of_suppressed(result: AuditFigures) -> Iterator[Finding]:
 
 def of_amounts(result: AuditFigures) -> Iterator[Finding]:
     column = result.rule.column
-    if result.rule.basis == "score" and _AMOUNT.search(name_words(column)):
+    if result.rule.basis == "score" and kind_of_amount(column):
         yield Finding(
             "note",
             f"{column} looks like an amount, and this audit only counts who is on each side of a "

@@ -21,6 +21,7 @@ _MOST_CODES = 12
 _DATES_TRIED = 2_000
 
 _OF_SOMEONE_ELSE = re.compile(r"\b(co|coapplicant|manager|recruiter|interviewer|observed)\b")
+_GROUP_FLAG = re.compile(r"(is )?(female|male|woman|minority|black|hispanic|non ?white)")
 _SCORE = re.compile(r"\b(score|rating|rank|points)\b")
 _BIRTH = re.compile(r"\b(birth|birthdate|birthday|dob|d o b|born)\b")
 # The day of the decision is the best one to go by, and that of the application the next best.
@@ -95,6 +96,7 @@ def groups(columns: Sequence[Column]) -> list[str]:
 
     # Columns of words come first: `race` says more than `race_id`.
     found = sorted(filter(looks_like_groups, columns), key=lambda column: column.is_numeric)
+    found = found or [c for c in columns if len(c.counts) == 2 and _GROUP_FLAG.fullmatch(c.words)]
     return [column.name for column in found if not _OF_SOMEONE_ELSE.search(column.words)][:2]
 
 

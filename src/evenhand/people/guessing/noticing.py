@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from evenhand.errors import listing, quoted
 from evenhand.people import endings, filters
@@ -300,14 +301,17 @@ def _by_column(table: Table, first: Counter[Values]) -> dict[str, set[str]]:
     return {c: {value for row in first if (value := row[at])} for at, c in enumerate(columns)}
 
 
-def as_flags(settings: Mapping[str, str | Sequence[str]]) -> list[str]:
+def as_flags(settings: Mapping[str, str | Sequence[str] | Literal[True]]) -> list[str]:
     """Settings as the words of a command."""
-    return [
-        word
-        for key, given in settings.items()
-        for value in ([given] if isinstance(given, str) else given)
-        for word in (f"--{key.replace('_', '-')}", value)
-    ]
+    words = []
+    for key, given in settings.items():
+        flag = f"--{key.replace('_', '-')}"
+        if given is True:
+            words.append(flag)
+        else:
+            values = [given] if isinstance(given, str) else given
+            words += [word for value in values for word in (flag, value)]
+    return words
 
 
 def as_typed(settings: Mapping[str, str | Sequence[str]]) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from typing import Any
 
 from evenhand.errors import listing, quoted
-from evenhand.people.guessing import clues, jobs, leaving, noticing
+from evenhand.people.guessing import amounts, clues, jobs, leaving, noticing
 from evenhand.people.guessing import columns as guessing
 from evenhand.people.guessing import stages as guessed_stages
 from evenhand.people.guessing.columns import NO_GUESS, Column, Seen
@@ -29,6 +29,12 @@ class Suggestion:
     settings: Settings
     """Keywords of `audit`. What could not be guessed is NO_GUESS or NO_VALUE."""
     notes: tuple[str, ...]
+    gap: Settings | None = None
+    """Keywords of `gap`, if a column holds pay or a price."""
+
+    @property
+    def has_decision(self) -> bool:
+        return self.has_result and "score" not in self.settings
 
     @property
     def has_groups(self) -> bool:
@@ -85,7 +91,23 @@ def suggest(table: Table, seen: Seen) -> Suggestion:
     elif (age := guessing.age(columns)) and (not groups or (likely and likely[0].is_job_loss)):
         groups.append(age)
     settings = {"group": groups or [NO_GUESS]} | result | {"date": dates[:1] and dates[0]}
-    return Suggestion({key: value for key, value in settings.items() if value}, tuple(notes))
+    settings = {key: value for key, value in settings.items() if value}
+    return Suggestion(settings, tuple(notes), None if counts else _gap(table, columns, settings))
+
+
+def _gap(table: Table, columns: Sequence[Column], audit: Settings) -> Settings | None:
+    """The same groups and people as in the audit, compared on an amount."""
+    if (own := amounts.gap_settings(columns)) is None:
+        return None
+    rows = {key: audit[key] for key in ("one_per", "undecided", "date", "as_of") if key in audit}
+    if audit.get("decision") == NO_GUESS and (
+        repeat := noticing.repeated_id(table, PeopleSettings())
+    ):
+        rows["one_per"] = [repeat[0]]
+    if "one_per" in rows:
+        # No amount is a person's best, so the latest stands.
+        rows["repeats"] = "last"
+    return {"group": audit["group"]} | own | rows
 
 
 def _columns(table: Table, seen: Seen) -> list[Column]:
