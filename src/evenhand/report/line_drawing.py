@@ -165,7 +165,7 @@ def _draw_axes(axes: Axes, chart: Lines, steps: Sequence[Sequence[str]]) -> None
         figures = [level, *(min(it, ceiling) for it in figures)]
         axes.axhline(level, color=INK, linewidth=0.8, linestyle=(0, (4, 3)))
         axes.annotate(
-            name, (right, level), (0, 3), textcoords="offset points", ha="right", size=8, color=INK
+            name, (right, level), (0, 5), textcoords="offset points", ha="right", size=8, color=INK
         )
     low, high = _padded(figures)
     if chart.style == "percent" and all(0 <= it <= 1 for it in figures):

@@ -26,7 +26,7 @@ _SHARE_UNKNOWN_WORTH_A_NOTE = 0.1
 
 
 def headline(result: CutoffsFigures) -> str:
-    compared = [each for each in result._strictest_first if each._furthest]
+    compared = [each for each in result._strictest_first if each._main_gap]
     if not compared:
         return (
             "No two groups can be compared at any mark tried: there is one group, or nobody passes."
@@ -48,7 +48,7 @@ def headline(result: CutoffsFigures) -> str:
         lead = f"the strictest mark tried that reaches {line} is {shown.name}"
         lead += f",{_how(shown)}" * bool(_how(shown)) + ": there"
     else:
-        shown = max(compared, key=lambda each: evenness(*each._furthest) if each._furthest else 0)
+        shown = max(compared, key=lambda each: evenness(*each._main_gap) if each._main_gap else 0)
         lead = f"no mark tried reaches {line}: at best, at {shown.name},"
     if result.cautions:
         lead = f"these figures may mislead until the first finding is dealt with: at {shown.name},"
@@ -67,9 +67,9 @@ def _how(cutoff: Cutoff) -> str:
 
 
 def _gap(cutoff: Cutoff) -> str:
-    """Who, how much and how sure, for the widest gap at a mark."""
-    assert cutoff._furthest is not None
-    table, group = cutoff._furthest
+    """Who, how much and how sure, for the main gap at a mark."""
+    assert cutoff._main_gap is not None
+    table, group = cutoff._main_gap
     ratio = group.judged.impact_ratio
     names = [_named(table.columns, labels) for labels in (group.group, table.reference or ())]
     limits = with_interval(ratio, "ratio").removeprefix(value_of(ratio, "ratio"))
@@ -141,10 +141,8 @@ def _of_marks(result: CutoffsFigures) -> Iterator[Finding]:
         else:
             yield Finding("clear" if is_clear else "inconclusive", text)
     if others := sorted(reaching[_MOST_MARKS_TOLD:], key=lambda each: each.cutoff):
-        names = _list_of([each.name for each in others])
-        yield Finding(
-            "note", f"Every group also reaches {line} at {names}. The table says how surely."
-        )
+        names = "; ".join(each.name + _how(each) for each in others)
+        yield Finding("note", f"Every group also reaches {line} at {names}.")
 
 
 def _base(result: CutoffsFigures, cutoff: Cutoff) -> Cutoff | None:
@@ -221,9 +219,9 @@ def _of_prediction(result: CutoffsFigures, prediction: Prediction) -> Iterator[F
     elif validity.low is None or validity.high is None:
         yield Finding("note", f"For {result.score} and {column}, {measured}; {validity.reason}.")
     elif validity.low > chance:
-        yield Finding("note", f"A better {result.score} goes with a better {column}: {measured}.")
+        yield Finding("note", f"{result.score} predicts {column}: {measured}.")
     elif validity.high < chance:
-        text = f"A better {result.score} goes with a worse {column}: {measured}."
+        text = f"People with a better {result.score} do worse on {column}: {measured}."
         yield Finding("note", f"{text} Check which end of each is the good one.")
     else:
         text = f"{result.score} is not shown to predict {column}: {measured}."

@@ -106,7 +106,7 @@ def _mark(result: CutoffsFigures, cutoff: Cutoff) -> str:
 def _overview(result: CutoffsFigures) -> Table:
     columns = [
         *(Column("Mark"), Column("Pass", "count"), Column("More", "count")),
-        *(Column("Widest gap"), Column("Impact ratio", "ratio")),
+        *(Column("Main gap"), Column("Impact ratio", "ratio")),
         Column(f"Reaches {line_name(result.ratio_band)}"),
     ]
     if prediction := result.prediction:
@@ -114,13 +114,14 @@ def _overview(result: CutoffsFigures) -> Table:
         columns.append(Column(title, performance_style(prediction)))
     rows: list[tuple[Cell, ...]] = []
     for each in result.cutoffs:
-        group = each._furthest[1] if each._furthest else None
+        group = each._main_gap[1] if each._main_gap else None
         more = "" if each.more_passed is None else each.more_passed
         gap = (group.name, group.judged.impact_ratio) if group else ("", "")
         row = (_mark(result, each), each.passed, more, *gap, _STANDING[each.four_fifths])
         rows.append((*row, each.performance) if prediction else row)
     base = "the next stricter mark" if result.current is None else "the current mark"
-    note = f"More is how many more people pass than at {base}."
+    note = f"More is how many more people pass than at {base}. The main gap is the adverse one "
+    note += "that affects most people, or else the widest."
     if prediction:
         note += f" {columns[-1].title} is among those who pass and have a result."
     return Table("What each mark would do", tuple(columns), tuple(rows), note)

@@ -57,8 +57,8 @@ class Cutoff:
         return _table_of(self.tables, columns)
 
     @property
-    def _furthest(self) -> tuple[AuditTable, GroupResult] | None:
-        """The widest gap: of the adverse ones if any, and otherwise within a single column."""
+    def _main_gap(self) -> tuple[AuditTable, GroupResult] | None:
+        """The adverse gap that affects most people, or else the widest of a single column."""
         compared = [
             (table, group)
             for table in (*self.tables, *(self.with_larger_reference or ()))
@@ -67,8 +67,13 @@ class Cutoff:
         ]
         adverse = [(t, g) for t, g in compared if g.verdict == "adverse" or g.favored]
         single = [(t, g) for t, g in compared if len(t.columns) == 1]
-        pool = [(t, g) for t, g in adverse if len(t.columns) == 1] or adverse or single
-        return min(pool, key=lambda pair: evenness(*pair), default=None)
+        if pool := [(t, g) for t, g in adverse if len(t.columns) == 1] or adverse:
+            return max(pool, key=lambda pair: _shortfall(pair[1]))
+        return min(single, key=lambda pair: evenness(*pair), default=None)
+
+
+def _shortfall(group: GroupResult) -> float:
+    return abs(group.shortfall.parity) if group.shortfall else 0.0
 
 
 def evenness(table: AuditTable, group: GroupResult) -> float:

@@ -32,7 +32,8 @@ _SETS_PRICE = re.compile(
 )
 # Set after the fact or by the organization itself, or else no measure of the person.
 _NO_CONTROL = re.compile(
-    r"\b(rating|performance|review|grade|rank|level(?! of)|default(ed)?|overtime|date|id|type|model)\b"
+    r"\b(rating|performance|review|grade|rank|level(?! of)|default(ed)?|overtime|date|id"
+    r"|type|model)\b"
 )
 _OF_SCHOOLING = re.compile(r"\b(educ?|education|degree)\b")
 _JOB = re.compile(r"title|occupation|job (family|group|function|class(ification)?)|department|dept")
