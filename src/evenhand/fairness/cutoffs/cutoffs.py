@@ -116,7 +116,7 @@ def _try_marks(population: Population, spec: CutoffsSettings) -> CutoffsResult:
 
     logger.info("Comparing the groups")
     strata = strata_of(population, by, cube) if by else None
-    named, groupings = named_references(table, cube, population.spec), groupings_of(cube)
+    named, groupings = named_references(table, cube.groups, spec), groupings_of(cube)
     # One step: the verdicts are an audit's, without its definitions.
     assessor = Assessor(population.spec, named, strata, steps=1)
     prediction = predict(criterion, named, table.name) if criterion else None
