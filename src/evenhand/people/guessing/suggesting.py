@@ -99,7 +99,7 @@ def _gap(table: Table, columns: Sequence[Column], audit: Settings) -> Settings |
     """The same groups and people as in the audit, compared on an amount."""
     if (own := amounts.gap_settings(columns)) is None:
         return None
-    rows = {key: audit[key] for key in ("one_per", "undecided", "date", "as_of") if key in audit}
+    rows: Settings = {k: audit[k] for k in ("one_per", "undecided", "date", "as_of") if k in audit}
     if audit.get("decision") == NO_GUESS and (
         repeat := noticing.repeated_id(table, PeopleSettings())
     ):
