@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from evenhand.attribution.records import ExplainFigures, Person, fit_text, term_name
+from evenhand.attribution.records import ExplainFigures, FeatureSummary, Person, fit_text, term_name
 from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report import sections
 from evenhand.report.cells import level_word
@@ -15,7 +15,6 @@ from evenhand.report.document import (
     Document,
     Facts,
     Findings,
-    Intervals,
     Mark,
     Paragraph,
     Section,
@@ -117,21 +116,33 @@ def _data(result: ExplainFigures) -> Bullets:
 
 
 def _feature_charts(result: ExplainFigures) -> Iterator[Chart]:
-    for role, title in (("proxy", "proxies"), ("merit", "merit features")):
-        features = [feature for feature in result.features if feature.role == role]
-        if result.weights is None:
-            sizes = [Mark(f.name, Estimate(f.typical_contribution, None, None)) for f in features]
-            caption = f"Average size of contribution: {title} (approximate)"
-            yield Bars(caption, _unit(result).capitalize(), tuple(sizes[:_MOST_MARKS]), "amount")
-        else:
-            marks = [Mark(term_name(f, t), result.weights[t]) for f in features for t in f.terms]
-            yield Intervals(
-                f"Weights of the {title}, with 95% intervals",
-                f"{_unit(result).capitalize()}, per unit",
-                tuple(marks[:_MOST_MARKS]),
-                ((0.0, "no effect"),),
-                "amount",
-            )
+    """A weight per month and a weight per point share no scale, but their effects on people do."""
+    features = sorted(result.features, key=lambda feature: -feature.typical_contribution)
+    marks = tuple(
+        Mark(f"{f.name} ({f.role})", _average_effect(result, f), stressed=f.role == "proxy")
+        for f in features[:_MOST_MARKS]
+    )
+    moved = "a score" if result.unit == "points" else "the odds of a favorable decision"
+    which = f"the {_MOST_MARKS} largest features move" if features[_MOST_MARKS:] else ""
+    yield Bars(
+        f"How far {which or 'each feature moves'} {moved}, up or down, on average"
+        + " (approximate)" * result.approximate,
+        "Points, from the neutral value" if result.unit == "points" else "Odds, on a log scale",
+        marks,
+        "amount",
+    )
+
+
+def _average_effect(result: ExplainFigures, feature: FeatureSummary) -> Estimate:
+    """With one weight, the effect is a multiple of it, and so has its interval."""
+    size = feature.typical_contribution
+    if result.weights is None or len(feature.terms) != 1:
+        return Estimate(size, None, None)
+    weight = result.weights[feature.terms[0]]
+    if not weight.value or weight.low is None or weight.high is None:
+        return Estimate(size, None, None)
+    low, high = sorted(size * end / weight.value for end in (weight.low, weight.high))
+    return Estimate(size, max(low, 0.0), max(high, -low))
 
 
 def _features_table(result: ExplainFigures) -> Table:
