@@ -159,7 +159,7 @@ def _audit(population: Population) -> AuditResult:
         trends=trends_of(cube, strata, tables, periods) if periods else None,
         scan=searched,
         subgroups=subgroups,
-        ll144=ll144.summarize(cube, tables, spec) if spec.standard else None,
+        ll144=ll144.summarize(population, cube, tables, strata) if spec.standard else None,
         with_larger_reference=with_larger_reference(assessor, cube, tallies, tables),
         people=int(plain.people.sum()),
         rows=cube.rows,

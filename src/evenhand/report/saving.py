@@ -8,6 +8,7 @@ from pathlib import Path
 from evenhand._atomic import replacing, write_bytes
 from evenhand._extras import require
 from evenhand.errors import OutputError, did_you_mean, quoted
+from evenhand.report.document import Document
 from evenhand.report.flat import Records, as_lists, write_flat
 from evenhand.report.result import Result
 
@@ -19,41 +20,44 @@ def json_text(result: Result) -> str:
     return text.encode("utf-8", "backslashreplace").decode() + "\n"
 
 
-def _json(result: Result) -> bytes:
-    return json_text(result).encode()
-
-
-def _html(result: Result) -> bytes:
+def _html(document: Document) -> bytes:
     from evenhand.report.html import to_page
 
-    return to_page(result._report()).encode()
+    return to_page(document).encode()
 
 
-def _markdown(result: Result) -> bytes:
+def _markdown(document: Document) -> bytes:
     from evenhand.report.markdown import to_markdown
 
-    return to_markdown(result._report()).encode()
+    return to_markdown(document).encode()
 
 
-def _workbook(result: Result) -> bytes:
+def _workbook(document: Document, records: Records | None = None) -> bytes:
     from evenhand.report.workbook import to_workbook
 
-    return to_workbook(result._report(), as_lists(result._records()))
+    return to_workbook(document, None if records is None else as_lists(records))
 
 
-def _pdf(result: Result) -> bytes:
+def _pdf(document: Document) -> bytes:
     from evenhand.report.pdf import to_pdf
 
-    return to_pdf(result._report())
+    return to_pdf(document)
 
 
-WRITERS: dict[str, Callable[[Result], bytes]] = {
+DOCUMENT_WRITERS: dict[str, Callable[[Document], bytes]] = {
     ".html": _html,
     ".htm": _html,
     ".pdf": _pdf,
     ".xlsx": _workbook,
-    ".json": _json,
     ".md": _markdown,
+}
+WRITERS: dict[str, Callable[[Result], bytes]] = {
+    ".html": lambda result: _html(result._report()),
+    ".htm": lambda result: _html(result._report()),
+    ".pdf": lambda result: _pdf(result._report()),
+    ".xlsx": lambda result: _workbook(result._report(), result._records()),
+    ".json": lambda result: json_text(result).encode(),
+    ".md": lambda result: _markdown(result._report()),
 }
 FLAT = (".csv", ".parquet")
 
@@ -64,6 +68,11 @@ def save(result: Result, path: Path) -> None:
     else:
         check_output(path)
         write_bytes(_expanded(path), WRITERS[path.suffix.lower()](result))
+
+
+def save_document(document: Document, path: Path) -> None:
+    check_output(path, tuple(DOCUMENT_WRITERS))
+    write_bytes(_expanded(path), DOCUMENT_WRITERS[path.suffix.lower()](document))
 
 
 def save_records(records: Records, path: Path) -> None:

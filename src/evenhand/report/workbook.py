@@ -15,7 +15,7 @@ _FRONT_WIDTHS = (24, 100)
 _ROWS_MEASURED = 1000
 
 
-def to_workbook(document: Document, records: Mapping[str, Sequence[object]]) -> bytes:
+def to_workbook(document: Document, records: Mapping[str, Sequence[object]] | None) -> bytes:
     file = io.BytesIO()
     # In memory, because otherwise the cells pass through the system's temporary folder.
     workbook = Workbook(file, {"in_memory": True})
@@ -37,7 +37,8 @@ def to_workbook(document: Document, records: Mapping[str, Sequence[object]]) -> 
             name = book.unused_name(section.title)
             write_tables(book.add_sheet(name), section.title, tables)
             _write_entry(front, "Tables", f'See the sheet "{name}".')
-    _write_records(book.add_sheet(data_name), records)
+    if records is not None:
+        _write_records(book.add_sheet(data_name), records)
     workbook.close()
     return file.getvalue()
 

@@ -30,6 +30,12 @@ class Standard(Settings):
 
 class LocalLaw144(Standard):
     heading = NYC
+    employer: str | None = setting(None, "TEXT", "The employer that publishes the summary.")
+    tool: str | None = setting(None, "TEXT", "The name of the tool that was audited.")
+    data_period: str | None = setting(
+        None, "TEXT", "The time that the data cover, if no column gives the dates."
+    )
+    job_sections: bool = setting(False, "", "Give each job its own section of the summary.")
     exclude_under_2_percent: bool = setting(False, "", "Omit the ratios of very small categories.")
     exclusion_justification: str | None = setting(None, "TEXT", "The reason for omitting them.")
     audit_date: Day | None = setting(None, "YYYY-MM-DD", "The date of the audit.")
