@@ -37,6 +37,15 @@ AUDITS = {
     },
     "pools": {"score": "score", "group": "sex", "top": 40, "by": "age:each", "cluster": "person"},
 }
+GAP = {
+    "group": "sex",
+    "amount": "score",
+    "log": True,
+    "control": ["age", "hired"],
+    "by": "job",
+    "weight": "n",
+    "cluster": "person",
+}
 
 
 @pytest.fixture(scope="module")
@@ -99,10 +108,13 @@ def leaves(value, place=""):
         yield place, value
 
 
-def assert_same_as_file(data, file, settings):
-    ours, theirs = (dict(leaves(evenhand.audit(d, **settings).to_dict())) for d in (data, file))
+def assert_same_as_file(data, file, settings, command=evenhand.audit):
+    ours, theirs = (dict(leaves(command(d, **settings).to_dict())) for d in (data, file))
     assert ours == {
-        k: pytest.approx(v, rel=1e-9) if type(v) is float else v for k, v in theirs.items()
+        k: pytest.approx(v, rel=1e-9 if command is evenhand.audit else 1e-6)
+        if type(v) is float
+        else v
+        for k, v in theirs.items()
     }
 
 
@@ -111,6 +123,11 @@ def test_a_duckdb_relation_gives_the_files_result(file, name):
     with duckdb.connect() as connection:
         assert_same_as_file(connection.read_parquet(str(file)), file, AUDITS[name])
         assert connection.sql("SHOW ALL TABLES").fetchall() == []
+
+
+def test_a_duckdb_relation_gives_the_files_gap(file):
+    with duckdb.connect() as connection:
+        assert_same_as_file(connection.read_parquet(str(file)), file, GAP, evenhand.gap)
 
 
 def test_explain_asks_for_the_rows(file):
@@ -124,6 +141,7 @@ def test_spark_gives_the_files_result_and_returns_only_counts(spark, file, monke
     frame = spark.read.parquet(str(file)).repartition(3).cache()
     for settings in AUDITS.values():
         assert_same_as_file(frame, file, settings)
+    assert_same_as_file(frame, file, GAP, evenhand.gap)
     assert spark.catalog.listTables() == []
     assert frame.storageLevel.useMemory
 

@@ -170,7 +170,8 @@ def _what_explains(result: GapFigures, group: GroupGap) -> Iterator[str]:
     raw, measure = group.raw.value, result.measure
     if not (group.parts and raw):
         return
-    text = f"Before allowing for anything, it is {w.size_text(raw, measure)} {w.direction(raw, measure)}"
+    size = f"{w.size_text(raw, measure)} {w.direction(raw, measure)}"
+    text = f"Before allowing for anything, it is {size}"
     part = max(group.parts, key=lambda part: abs(part.explains))
     if abs(share := part.explains / raw) < _WORTH_NAMING:
         yield f"{text}, and no one factor explains much of that."
