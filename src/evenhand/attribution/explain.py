@@ -211,7 +211,9 @@ def _explain(read: _Read, spec: ExplainSettings, saved: ReferenceModel | None) -
         ),
         _detail=detail,
     )
-    return replace(result, headline=headline(result), findings=findings_of(result, target.sign))
+    return replace(
+        result, headline=headline(result, target.sign), findings=findings_of(result, target.sign)
+    )
 
 
 def _counts(names: Sequence[str | None], codes: NDArray[np.intp]) -> dict[str, int]:

@@ -1,5 +1,6 @@
 """What an explanation found, in plain sentences."""
 
+import math
 from collections.abc import Iterator
 from typing import Literal
 
@@ -9,31 +10,46 @@ from evenhand.attribution.records import FeatureSummary, fit_text, level_of, ter
 from evenhand.attribution.reference.features import UNDISCLOSED
 from evenhand.attribution.result import ExplainResult
 from evenhand.fairness.comparing.verdicts import is_significant
+from evenhand.report.cells import sentence
+from evenhand.report.first_page import fitting
 from evenhand.report.formatting import counted, figure, interval, people, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.stats.intervals import Z95
 from evenhand.stats.significance import bonferroni, two_sided_p
 from evenhand.wording import number_text
 
-_MOST_WEIGHTS_TOLD = 6
+_LEADING_WEIGHTS, _MOST_WEIGHTS_TOLD = 3, 6
+_LARGEST_LOG_ODDS = 20  # An exact rule's weights have no bound.
 _FEWEST_TIPPED, _LEAST_SHARE_TIPPED = 5, 0.01
 _FEWEST_TO_JUDGE_A_SCALE, _SCORES_SAMPLED = 30, 5_000
 
 
-def headline(result: ExplainResult) -> str:
-    flagged = f"{result.bands['flagged']:,} of {counted(result.assessed, 'decision')} flagged"
+def headline(result: ExplainResult, sign: int) -> str:
     if not result.rows.used:
         return "No decision could be assessed."
+    flagged = f"{result.bands['flagged']:,} of {counted(result.assessed, 'decision')} flagged"
     if result.expected_harmed and result.expected_helped:
-        text = f"{_expected_text(result.expected_harmed, result.expected_helped)}, with {flagged}."
+        changed = _expected_text(result.expected_harmed, result.expected_helped)
+        counts = [f"{changed}, with {flagged}", changed]
     elif result.decisive is None:
-        text = f"Proxies account for enough of the score to get {flagged}."
+        counts = [f"proxies account for enough of the score to get {flagged}"]
     else:
-        text = (
-            f"Proxies changed the decision against {people(result.decisive['harmed'])} and in "
-            f"favor of {result.decisive['helped']:,}, with {flagged}."
+        changed = (
+            f"proxies changed the decision against {people(result.decisive['harmed'])} and in "
+            f"favor of {result.decisive['helped']:,}"
         )
-    return text if result.fit.trustworthy else f"As a rough guide only: {text[0].lower()}{text[1:]}"
+        counts = [f"{changed}, with {flagged}", changed]
+    wordings = counts
+    if real := _real_weights(result):
+        feature, term, weight = real[0]
+        who = _worse_off(feature, term, is_rewarded=sign * (weight.value or 0) > 0)
+        lead = f"the scorer counts against {who}"
+        leads = (f"{lead}, which is unlikely to be chance", lead)
+        wordings = [*(f"{lead}; {count}" for lead in leads for count in counts), *counts]
+    elif result.weights and not result.expected_harmed:
+        wordings = [f"no proxy's effect can be told from chance, though {c}" for c in counts]
+    rough = "as a rough guide only: " * (not result.fit.trustworthy)
+    return sentence(fitting(*(rough + wording for wording in wordings)))
 
 
 def _is_shown(count: Estimate) -> bool:
@@ -47,7 +63,7 @@ def _about(count: Estimate) -> str:
 
 
 def _expected_text(harmed: Estimate, helped: Estimate) -> str:
-    lead = "Proxies are expected to have changed the decision"
+    lead = "proxies are expected to have changed the decision"
     if harmed.high is None or helped.high is None or (_is_shown(harmed) and _is_shown(helped)):
         return f"{lead} against {_about(harmed)} and in favor of {_about(helped)}"
     if _is_shown(harmed):
@@ -55,9 +71,9 @@ def _expected_text(harmed: Estimate, helped: Estimate) -> str:
     if _is_shown(helped):
         return f"{lead} in favor of {_about(helped)}, an advantage that others did not get"
     if max(harmed.high, helped.high) < 0.5:
-        return "Proxies are not expected to have changed any of these decisions"
+        return "proxies are not expected to have changed any of these decisions"
     return (
-        "An effect of proxies is neither shown nor ruled out. They may have changed the decision "
+        "an effect of proxies is neither shown nor ruled out: they may have changed the decision "
         f"against 0 to {harmed.high:,.0f} people and in favor of 0 to {helped.high:,.0f}"
     )
 
@@ -88,11 +104,14 @@ def _of_expected(result: ExplainResult) -> Iterator[Finding]:
 
 
 def findings_of(result: ExplainResult, sign: int) -> tuple[Finding, ...]:
+    proxies = list(_of_proxies(result, sign))
+    # How many people were harmed, and a doubt about the cutoff, matter more than a fourth weight.
     return (
         *_of_fit(result),
-        *_of_proxies(result, sign),
+        *proxies[:_LEADING_WEIGHTS],
         *_of_expected(result),
         *of_cutoff(result, sign),
+        *proxies[_LEADING_WEIGHTS:],
         *_of_gaps(result),
     )
 
@@ -108,19 +127,17 @@ def _of_fit(result: ExplainResult) -> Iterator[Finding]:
 
 
 def _of_proxies(result: ExplainResult, sign: int) -> Iterator[Finding]:
-    proxies = [feature for feature in result.features if feature.role == "proxy"]
-    proxies.sort(key=lambda feature: -feature.typical_contribution)
     if result.weights is None:
-        sizes = "; ".join(f"{p.name}, {number_text(p.typical_contribution)}" for p in proxies[:6])
+        largest = _proxies(result)[:_MOST_WEIGHTS_TOLD]
+        sizes = "; ".join(f"{p.name}, {_size(result, p.typical_contribution)}" for p in largest)
+        what = "the score, in points" if result.unit == "points" else "the odds"
         yield Finding(
             "note",
             "The scorer is modeled with trees, so there are no single weights, and every figure is "
-            f"approximate. The average contribution of each proxy, in {result.unit}: {sizes}.",
+            f"approximate. How far each proxy typically moves {what}: {sizes}.",
         )
         return
-    weights = [(p, term, result.weights[term]) for p in proxies for term in p.terms]
-    tested = [entry for entry in weights if UNDISCLOSED not in entry[1]]
-    real = [(p, term, w) for p, term, w in tested if _is_real(result, p, w, len(tested))]
+    real = _real_weights(result)
     for feature, term, weight in real[:_MOST_WEIGHTS_TOLD]:
         yield Finding("adverse", _weight_text(result, feature, term, weight, sign))
     if rest := real[_MOST_WEIGHTS_TOLD:]:
@@ -128,13 +145,36 @@ def _of_proxies(result: ExplainResult, sign: int) -> Iterator[Finding]:
             "adverse",
             f"The weights table has {counted(len(rest), 'more such proxy', 'more such proxies')}.",
         )
-    if not real and any(weight.value is not None for _, _, weight in weights):
+    weights = [result.weights[term] for proxy in _proxies(result) for term in proxy.terms]
+    if not real and any(weight.value is not None for weight in weights):
         yield Finding(
             "note",
             "No listed proxy has a weight that can be told from zero, allowing for the number "
             "tested. Any flags and changed decisions may then be noise, and a small sample can "
             "miss a real weight.",
         )
+
+
+def _proxies(result: ExplainResult) -> list[FeatureSummary]:
+    proxies = [feature for feature in result.features if feature.role == "proxy"]
+    return sorted(proxies, key=lambda feature: -feature.typical_contribution)
+
+
+def _real_weights(result: ExplainResult) -> list[tuple[FeatureSummary, str, Estimate]]:
+    """The proxies' weights that chance does not explain, from the proxy that moves most."""
+    if result.weights is None:
+        return []
+    weights = [(p, term, result.weights[term]) for p in _proxies(result) for term in p.terms]
+    tested = [entry for entry in weights if UNDISCLOSED not in entry[1]]
+    return [(p, term, w) for p, term, w in tested if _is_real(result, p, w, len(tested))]
+
+
+def _size(result: ExplainResult, size: float) -> str:
+    return number_text(size) if result.unit == "points" else f"by {_percent_change(size):,.0f}%"
+
+
+def _percent_change(log_odds: float) -> float:
+    return 100 * math.expm1(min(log_odds, _LARGEST_LOG_ODDS))
 
 
 def _is_real(result: ExplainResult, feature: FeatureSummary, weight: Estimate, tests: int) -> bool:
@@ -184,13 +224,18 @@ def of_cutoff(result: ExplainResult, sign: int) -> Iterator[Finding]:
 def _weight_text(
     result: ExplainResult, feature: FeatureSummary, term: str, weight: Estimate, sign: int
 ) -> str:
-    what = "the score" if result.unit == "points" else "the log-odds of the favorable decision"
     each = "" if isinstance(feature.neutral, str) or feature.is_binary else " for each unit"
     worse_off = _worse_off(feature, term, is_rewarded=sign * (weight.value or 0) > 0)
-    return (
-        f"{term_name(feature, term)}. This counts against {worse_off}. It moves {what} by "
-        f"{with_interval(weight, 'amount')}{each}."
-    )
+    if result.unit == "points":
+        effect = f"moves the score by {with_interval(weight, 'amount')}"
+    else:
+        value, low, high = (
+            None if end is None else f"{figure(_percent_change(end), 'amount')}%"
+            for end in (weight.value, weight.low, weight.high)
+        )
+        limits = f" (95% interval {low} to {high})" if low and high else ""
+        effect = f"changes the odds of the favorable decision by {value}{limits}"
+    return f"{term_name(feature, term)}. This counts against {worse_off}. It {effect}{each}."
 
 
 def _worse_off(feature: FeatureSummary, term: str, *, is_rewarded: bool) -> str:

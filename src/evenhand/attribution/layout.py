@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 
 from evenhand.attribution.records import ExplainFigures, FeatureSummary, Person, fit_text, term_name
+from evenhand.errors import listing
 from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report import sections
 from evenhand.report.cells import level_word
@@ -20,6 +21,7 @@ from evenhand.report.document import (
     Section,
     Table,
 )
+from evenhand.report.first_page import FirstPage, advice, full_report
 from evenhand.report.formatting import counted, figure
 from evenhand.results import Estimate
 from evenhand.stats.intervals import wilson
@@ -60,19 +62,40 @@ def summary(result: ExplainFigures) -> Document:
 
 def report(result: ExplainFigures) -> Document:
     people = [block for person in result.most_harmed for block in _person(result, person)]
-    return Document(
-        result.title,
-        _subtitle(result),
-        (
-            _findings(result),
-            Section("What the scorer rewards", (*_feature_charts(result), _features_table(result))),
-            Section("Flags", (_bands_chart(result), _counts_table(result))),
-            Section("The people most harmed", (Paragraph(EVIDENCE), *people) if people else ()),
-            Section("Data", (_data(result),)),
-            Section("Method", (_method(result),)),
-            Section("Limits", (Bullets(_LIMITS),)),
-            sections.provenance(result.provenance),
+    body = (
+        Section("What the scorer rewards", (*_feature_charts(result), _features_table(result))),
+        Section("Flags", (_bands_chart(result), _counts_table(result))),
+        Section("The people most harmed", (Paragraph(EVIDENCE), *people) if people else ()),
+    )
+    appendix = (
+        Section("Data", (_data(result),)),
+        Section("Method", (_method(result),)),
+        Section("Limits", (Bullets(_LIMITS),)),
+    )
+    page = _first_page(result)
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
+
+
+def _first_page(result: ExplainFigures) -> FirstPage:
+    proxies = [feature.name for feature in result.features if feature.role == "proxy"]
+    step = advice(
+        result.findings,
+        adverse=(
+            "Have a person review the flagged decisions, starting with those most harmed, and ask "
+            "the scorer's owner to remove these proxies or justify them."
         ),
+        unsettled="Add what else the scorer reads, or more decisions, and explain it again.",
+        clear="Check that no proxy is missing from the list, and audit the decisions by group.",
+    )
+    return FirstPage(
+        headline=result.headline,
+        chart=charts(result)[0],
+        findings=result.findings,
+        audited=(
+            f"{counted(result.rows.used, 'decision')}, for the effect of proxies, which a fair "
+            f"scorer must not use: {listing(proxies, 6)}. {result.rule.text}"
+        ),
+        next_step=f"{step} {EVIDENCE}",
     )
 
 

@@ -25,6 +25,7 @@ from evenhand.report.document import (
     Style,
     Table,
 )
+from evenhand.report.first_page import FirstPage, advice, full_report
 from evenhand.report.formatting import people
 from evenhand.results import Estimate
 
@@ -57,13 +58,40 @@ def report(result: GapFigures) -> Document:
         for m in result.merges
     )
     data = sections.rows_to_people(result.rows, result.people), Bullets((*result.notes, *merged))
-    return _document(
-        result,
-        *(Section(f"By {table.name}", tuple(_blocks(result, table))) for table in result.tables),
+    body = (Section(f"By {table.name}", tuple(_blocks(result, table))) for table in result.tables)
+    appendix = (
         Section("What was left out or merged", data),
         Section("Method", (_method(result),)),
         Section("Limits", (Bullets(_LIMITS),)),
-        sections.provenance(result.provenance),
+    )
+    page = _first_page(result)
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
+
+
+def _first_page(result: GapFigures) -> FirstPage:
+    def gravity(table: GapTable) -> tuple[bool, float]:
+        ranks = ((g.verdict != "adverse", g.p_adjusted) for g in table.compared)
+        return min(((mild, 1 if p is None else p) for mild, p in ranks), default=(True, 1))
+
+    factors = w.and_list([*result.by, *result.controls] or ["nothing"])
+    step = advice(
+        result.findings,
+        adverse=(
+            "Read the files of those who fared worst for a legitimate factor that the data lack. "
+            "If there is none, take legal advice on closing the gap."
+        ),
+        unsettled="Do not read this as a pass. Measure again with more people, or fewer groups.",
+        clear="Check that each factor allowed for is itself fair, and measure again on new data.",
+    )
+    return FirstPage(
+        headline=result.headline,
+        chart=_gaps_chart(result, min(result.tables, key=gravity)),
+        findings=result.findings,
+        audited=(
+            f"{people(result.people)}, compared by {w.and_list([t.name for t in result.tables])}, "
+            f"allowing for {factors}. {result.measure.text}"
+        ),
+        next_step=f"{step} {SIGNAL}",
     )
 
 
@@ -88,10 +116,12 @@ def group_records(result: GapFigures) -> dict[str, list[Any]]:
 
 def _document(result: GapFigures, *rest: Section) -> Document:
     lead = Paragraph(f"{result.headline} {result.measure.text}")
-    subtitle = f"{people(result.people)} in {', '.join(result.provenance.sources)}"
-    return Document(
-        result.title, subtitle, (Section("Findings", (lead, Findings(result.findings))), *rest)
-    )
+    findings = Section("Findings", (lead, Findings(result.findings)))
+    return Document(result.title, _subtitle(result), (findings, *rest))
+
+
+def _subtitle(result: GapFigures) -> str:
+    return f"{people(result.people)} in {', '.join(result.provenance.sources)}"
 
 
 def _style(measure: Measure) -> Style:
@@ -104,7 +134,7 @@ def _unit(measure: Measure) -> str:
     ]
 
 
-def _blocks(result: GapFigures, table: GapTable) -> Iterator[Block]:
+def _gaps_chart(result: GapFigures, table: GapTable) -> Intervals:
     measure, reference = result.measure, table.reference[0]
     marks = []
     for group in table.compared:
@@ -119,7 +149,12 @@ def _blocks(result: GapFigures, table: GapTable) -> Iterator[Block]:
         )
     axis = f"Gap ({_unit(measure)})"
     caption = f"Gaps against {reference}, with 95% intervals"
-    yield Intervals(caption, axis, tuple(marks), ((0.0, "no gap"),), _style(measure))
+    return Intervals(caption, axis, tuple(marks), ((0.0, "no gap"),), _style(measure))
+
+
+def _blocks(result: GapFigures, table: GapTable) -> Iterator[Block]:
+    measure, chart = result.measure, _gaps_chart(result, table)
+    yield chart
     yield _gaps(result, table)
     yield _details(result, table)
     explained = sorted((g for g in table.compared if g.parts), key=lambda group: group.p_value or 0)
@@ -127,7 +162,7 @@ def _blocks(result: GapFigures, table: GapTable) -> Iterator[Block]:
         parts = [Mark(part.control, Estimate(part.explains, None, None)) for part in group.parts]
         parts.append(Mark("Left unexplained", group.adjusted, stressed=True))
         yield Bars(
-            f"What makes up the raw gap for {group.name}", axis, tuple(parts), _style(measure)
+            f"What makes up the raw gap for {group.name}", chart.axis, tuple(parts), _style(measure)
         )
         yield _steps(result, group)
     yield from _pay(table)

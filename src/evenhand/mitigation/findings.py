@@ -5,8 +5,10 @@ from collections.abc import Iterator
 from evenhand.errors import listing, quoted
 from evenhand.fairness.comparing.estimates import estimates
 from evenhand.mitigation.result import CompareResult
+from evenhand.report.first_page import fitting
 from evenhand.report.formatting import counted, figure, people, value_of, with_interval
 from evenhand.results import Estimate, Finding
+from evenhand.scoring.card import gap_wordings
 from evenhand.scoring.measures import METRICS, Disparity, TrackResult
 from evenhand.stats.intervals import rate_ratio
 
@@ -24,37 +26,42 @@ _WORDS = {
 
 
 def headline(result: CompareResult) -> str:
-    baseline = result.tracks[0]
-    lead = (
-        f"The baseline has an AUC of {value_of(baseline.auc, 'amount')} and an impact ratio of "
-        f"{value_of(baseline.impact_ratio, 'ratio')}."
-    )
-    if leaks := result.proxies.giveaways:
-        lead += f" Check whether {listing(leaks, 5)} may give away the outcome."
     helped = [
-        f"{track.name} (by {track.change['impact_ratio'].difference.value:.3f})"
+        track
         for track in result.tracks[1:]
         if track.deployable and track.change["impact_ratio"].verdict == "better"
     ]
-    if helped:
-        return f"{lead} Deployable tracks that measurably raise the ratio: {', '.join(helped)}."
-    return f"{lead} No deployable track measurably raises the ratio."
+    if leaks := result.proxies.giveaways:
+        rest = f", but {listing(leaks, 3)} may give away the outcome"
+    elif best := max(helped, key=lambda track: track.impact_ratio.value or 0, default=None):
+        ratio = value_of(best.impact_ratio, "ratio")
+        rest = f"; the {best.name} track measurably raises the ratio, to {ratio}"
+    else:
+        rest = "; no deployable track measurably raises the ratio"
+    return fitting(*(f"The baseline model {gap}{rest}." for gap in gap_wordings(result.tracks[0])))
 
 
 def findings_of(result: CompareResult, subject: str) -> tuple[Finding, ...]:
     """The verdict is on the track `subject`, which for a model card is the model's own."""
     track = result.track(subject)
+    others = sorted(result.tracks[1:], key=_promise, reverse=True)
     notes = [
         *_giveaways(result),
         *_usefulness(track),
         *_declines(track),
+        *map(_against_baseline, others[:1]),
         f"The data's own gap, before any model: {_gap(result.recorded, 'had the good outcome')}",
-        *map(_against_baseline, result.tracks[1:]),
+        *map(_against_baseline, others[1:]),
         *_idle_constraint(result),
         *_proxies(result),
         *_age(result),
     ]
     return (*_verdict(result, track), *(Finding("note", text) for text in notes))
+
+
+def _promise(track: TrackResult) -> tuple[bool, bool, float]:
+    change = track.change["impact_ratio"]
+    return track.deployable, change.verdict == "better", change.difference.value or 0
 
 
 def _gap(disparity: Disparity, verb: str) -> str:

@@ -19,6 +19,7 @@ from evenhand.report.document import (
     Series,
     Table,
 )
+from evenhand.report.first_page import FirstPage, advice, full_report
 from evenhand.report.formatting import counted, people
 from evenhand.results import Estimate
 from evenhand.scoring.card import RECORDED, ratio_chart
@@ -48,22 +49,38 @@ def summary(result: CompareFigures) -> Document:
 def report(result: CompareFigures) -> Document:
     ratios, changes, frontier = charts(result)
     caveats = tuple(f"{track.name}: {track.caveat}" for track in result.tracks if track.caveat)
-    return Document(
-        result.title,
-        _subtitle(result),
-        (
-            _findings(result),
-            Section("Tracks", (metrics_table(result.tracks), ratios, Bullets(caveats))),
-            Section("Against the baseline", (changes, *change_tables(result))),
-            Section("Groups", tuple(group_tables(result))),
-            Section("Alternatives", (frontier, alternatives_table(result))),
-            Section("Proxies", _proxy_tables(result)),
-            Section("Data", (_data(result),)),
-            Section("Method", (Bullets(method(result)), _interventions(result), _folds(result))),
-            Section("Limits", (Bullets(LIMITS),)),
-            sections.provenance(result.provenance),
+    body = (
+        Section("Tracks", (metrics_table(result.tracks), ratios, Bullets(caveats))),
+        Section("Against the baseline", (changes, *change_tables(result))),
+        Section("Groups", tuple(group_tables(result))),
+        Section("Alternatives", (frontier, alternatives_table(result))),
+        Section("Proxies", _proxy_tables(result)),
+    )
+    appendix = (
+        Section("Data", (_data(result),)),
+        Section("Method", (Bullets(method(result)), _interventions(result), _folds(result))),
+        Section("Limits", (Bullets(LIMITS),)),
+    )
+    page = FirstPage(
+        headline=result.headline,
+        chart=ratios,
+        findings=result.findings,
+        audited=(
+            f"{counted(len(result.tracks), 'way')} of building a model (tracks), tested on "
+            f"{people(result.tested)}. The baseline aims at accuracy alone. {result.outcome_rule} "
+            f"{result.threshold_rule}"
+        ),
+        next_step=advice(
+            result.findings,
+            adverse=(
+                "Weigh what each deployable track gains in evenness against what it costs in "
+                "accuracy, record why you chose one, and build it with evenhand train."
+            ),
+            unsettled="Test on more people before choosing a track.",
+            clear="Use evenhand train to build the most even track that is accurate enough.",
         ),
     )
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
 
 
 def charts(result: CompareFigures) -> tuple[Chart, ...]:

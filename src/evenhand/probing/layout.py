@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from evenhand.probing import report_tables
 from evenhand.probing.records import ProbeFigures, Test
 from evenhand.report import sections
+from evenhand.report.cells import level_word
 from evenhand.report.document import (
     Bars,
     Block,
@@ -17,6 +18,7 @@ from evenhand.report.document import (
     Paragraph,
     Section,
 )
+from evenhand.report.first_page import FirstPage, advice, full_report
 from evenhand.report.formatting import counted
 from evenhand.results import Estimate, Finding
 
@@ -57,35 +59,65 @@ _METHOD: dict[Test, tuple[str, ...]] = {
         "whole interval of those rates' ratio.",
     ),
 }
+_ASKED: dict[Test, str] = {
+    "swap": "Whether a person's score changes when one thing about them is swapped.",
+    "names": "Whether a resume's score changes with the name on it.",
+    "similar": "Whether people who are alike get the same decision.",
+    "unaware": "Whether the scorer reads a protected column, or could work it out from the rest.",
+    "stability": "Whether a gap stays when the model is built again.",
+}
 _EXAMPLES_IN_SUMMARY = 3
 
 
 def summary(result: ProbeFigures) -> Document:
-    parts = {
-        "Figures": report_tables.figures(result, brief=True),
-        "Examples": report_tables.examples(result, _EXAMPLES_IN_SUMMARY),
-        "Data": _data(result),
-    }
-    return _document(result, parts)
+    if result.calls and not result.calls.scored:
+        return Document(result.title, "", (Section("", (Paragraph(result.headline),)),))
+    parts = (
+        Section("Findings", (Findings((_verdict(result), *result.findings)),)),
+        Section("Figures", tuple(report_tables.figures(result, brief=True))),
+        Section("Examples", tuple(report_tables.examples(result, _EXAMPLES_IN_SUMMARY))),
+        Section("Data", tuple(_data(result))),
+    )
+    return Document(result.title, _subtitle(result), parts)
 
 
 def report(result: ProbeFigures) -> Document:
-    parts: dict[str, list[Block]] = {
-        "Figures": [*charts(result), *report_tables.figures(result, brief=False)],
-        "Examples": report_tables.examples(result, None),
-        "Data": _data(result),
-        "Method and limits": [Bullets((*_METHOD[result.test], _SIGNAL))],
-    }
-    return _document(result, parts, sections.provenance(result.provenance))
-
-
-def _document(result: ProbeFigures, parts: dict[str, list[Block]], *last: Section) -> Document:
     if result.calls and not result.calls.scored:
-        return Document(result.title, "", (Section("", (Paragraph(result.headline),)),))
-    findings = Findings((Finding(result.verdict, result.headline), *result.findings))
-    filled = (Section(title, tuple(blocks)) for title, blocks in parts.items() if blocks)
-    subtitle = f"Scorer: {result.scorer}" if result.scorer else ", ".join(result.provenance.sources)
-    return Document(result.title, subtitle, (Section("Findings", (findings,)), *filled, *last))
+        return summary(result)
+    drawn = charts(result)
+    step = advice(
+        [_verdict(result)],
+        adverse="Show the examples to whoever owns the scorer, and audit its real decisions.",
+        unsettled="Do not read this as a pass. Follow up the findings, or probe with more cases.",
+        clear="One test cannot clear a scorer. Try the other probes, and audit its real decisions.",
+    )
+    page = FirstPage(
+        headline=result.headline,
+        chart=drawn[0] if drawn else None,
+        findings=result.findings,
+        audited=(
+            f"{_ASKED[result.test]} Tested on {counted(result.rows.used, 'case')}. "
+            f"The verdict: {level_word(result.verdict).lower()}."
+        ),
+        next_step=f"{step} {_SIGNAL}",
+    )
+    body = (
+        Section("Figures", (*drawn, *report_tables.figures(result, brief=False))),
+        Section("Examples", tuple(report_tables.examples(result, None))),
+    )
+    appendix = (
+        Section("Data", tuple(_data(result))),
+        Section("Method and limits", (Bullets(_METHOD[result.test]),)),
+    )
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
+
+
+def _verdict(result: ProbeFigures) -> Finding:
+    return Finding(result.verdict, result.headline)
+
+
+def _subtitle(result: ProbeFigures) -> str:
+    return f"Scorer: {result.scorer}" if result.scorer else ", ".join(result.provenance.sources)
 
 
 def _data(result: ProbeFigures) -> list[Block]:

@@ -190,10 +190,10 @@ def shift_sentence(found: Comparison, change: str) -> str:
     if not found.movement.value:
         return f"{change} changed no score in {pairs}."
     shift = with_interval(found.score_shift, "amount")
-    text = f"{change} shifts the score by {shift} on average, over {pairs}."
+    text = f"{change} shifts the score by {shift} on average, over {pairs}"
     if found.flip_rate.value is not None:
-        text += f" It flips {figure(found.flip_rate.value, 'percent')} of decisions."
-    return text
+        text += f", and flips {figure(found.flip_rate.value, 'percent')} of decisions"
+    return f"{text}."
 
 
 def obstacles(found: Comparison, scale: Scale, more: str) -> list[Finding]:

@@ -86,8 +86,9 @@ def similar(study: Study) -> ProbeResult:
     opposite = _most_alike(points, ends[agree == 0], passed)
     return study.result(
         verdict,
-        f"People get the same decision as their {spec.neighbors} nearest neighbors "
-        f"{with_interval(likeness.consistency, 'percent')} of the time.",
+        f"People get the same decision as the {spec.neighbors} most like them "
+        f"{with_interval(likeness.consistency, 'percent')} of the time, against "
+        f"{figure(likeness.by_merit, 'percent')} under a rule on merit alone.",
         [finding],
         rule=None if spec.decision and not study.scorer else scale.rule,
         similar=likeness,

@@ -76,7 +76,9 @@ class Study:
         """`used` holds the columns that the fingerprint covers."""
         spec = self.spec
         if assumed := self.scorer and self.scorer.assumed_class:
-            headline += f" The favorable class is assumed to be {assumed}."
+            headline = (
+                f"{headline.removesuffix('.')}; the favorable class is assumed to be {assumed}."
+            )
             findings = [_assumption(assumed), *findings]
         return ProbeResult(
             test=self.test,

@@ -225,10 +225,10 @@ def _findings(found: Awareness) -> Iterator[Finding]:
 
 def _headline(found: list[Awareness]) -> str:
     if read := [awareness.column for awareness in found if awareness.is_input]:
-        return f"The scorer reads {', '.join(read)}."
+        return f"The scorer reads {', '.join(read)}, which alone can change a score."
     unread = f"The scorer is not shown to read {' or '.join(a.column for a in found)}"
     if revealed := [awareness.column for awareness in found if _is_revealed(awareness)]:
         return f"{unread}, but its other inputs reveal {', '.join(revealed)}."
     if any(awareness.verdict != "clear" for awareness in found):
         return f"{unread}, but that is not ruled out, directly or through its other inputs."
-    return f"{unread}, directly or through its other inputs. That is weak evidence."
+    return f"{unread}, directly or through its other inputs, which is weak evidence."

@@ -1,7 +1,7 @@
 """The model card: what a saved model is for, what it learned from, how it did and its limits."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 from evenhand.report import sections
@@ -16,7 +16,9 @@ from evenhand.report.document import (
     Paragraph,
     Section,
 )
+from evenhand.report.first_page import FirstPage, advice, fitting, full_report
 from evenhand.report.flat import Records
+from evenhand.report.formatting import counted, interval, value_of
 from evenhand.report.result import Result
 from evenhand.results import Finding, Provenance, Rows
 from evenhand.scoring.measures import METRICS, Disparity, TrackResult, metrics_table, rates_tables
@@ -55,10 +57,30 @@ class ModelCard(Result):
         return f"<ModelCard: {self.title}>"
 
     def _summary(self) -> Document:
-        return self._document(())
+        use, data, results, limits, rules = self._sections()
+        results = replace(results, blocks=(Findings(self.findings), *results.blocks))
+        return Document(self.title, self._subtitle, (use, data, results, limits, rules))
 
     def _report(self) -> Document:
-        return self._document(self._charts(), sections.provenance(self.provenance))
+        use, data, results, limits, rules = self._sections()
+        track = self.tracks[-1]
+        page = FirstPage(
+            headline=fitting(*(f"This model {gap}." for gap in gap_wordings(track))),
+            chart=self._charts()[0],
+            findings=self.findings,
+            audited=(
+                f"A model made from {counted(self.rows.used, 'row')} and tested on rows that it "
+                f"did not learn from, by {self.model['Audited by']}."
+            ),
+            next_step=advice(
+                self.findings,
+                adverse="Before using this model, run evenhand compare to look for a fairer one.",
+                unsettled="Test the model on more people before it decides about anyone.",
+                clear="Let a person review each decline, and audit the model in use.",
+            ),
+        )
+        body, appendix = (use, results, rules), (data, limits)
+        return full_report(self.title, self._subtitle, page, body, appendix, self.provenance)
 
     def _records(self) -> Records:
         return track_records(self.tracks)
@@ -66,25 +88,46 @@ class ModelCard(Result):
     def _charts(self) -> tuple[Chart, ...]:
         return (ratio_chart(self.recorded, self.tracks),)
 
-    def _document(self, charts: tuple[Chart, ...], *more: Section) -> Document:
+    @property
+    def _subtitle(self) -> str:
+        return f"Model card for the {self.track} track"
+
+    def _sections(self) -> tuple[Section, ...]:
         rates = rates_tables({RECORDED: self.recorded} | {t.name: t.disparity for t in self.tracks})
-        results = (Findings(self.findings), metrics_table(self.tracks), *charts, *rates)
         facts = Facts((*self.model.items(), ("Fingerprint", self.fingerprint)))
-        rules = Section("Rules", (Paragraph(_READING_RULES), Bullets(self.rules)))
-        return Document(
-            self.title,
-            f"Model card for the {self.track} track",
-            (
-                Section("Use", (Paragraph(self.use), facts)),
-                Section(
-                    "Data", (Bullets((sections.rows_line(self.rows), *self.warnings, *self.notes)),)
-                ),
-                Section("Results", results),
-                Section("Limits", (Bullets(self.limits),)),
-                *[rules] * bool(self.rules),
-                *more,
-            ),
+        data = Bullets((sections.rows_line(self.rows), *self.warnings, *self.notes))
+        rules = (Paragraph(_READING_RULES), Bullets(self.rules))
+        return (
+            Section("Use", (Paragraph(self.use), facts)),
+            Section("Data", (data,)),
+            Section("Results", (metrics_table(self.tracks), *rates)),
+            Section("Limits", (Bullets(self.limits),)),
+            Section("Rules", rules if self.rules else ()),
         )
+
+
+def gap_wordings(track: TrackResult) -> tuple[str, ...]:
+    """A model's widest gap, to follow its name in a headline. The fullest wording is first."""
+    gap, ratio = track.disparity, track.impact_ratio
+    if ratio.value is None:
+        return (f"has no gap that can be measured, because {ratio.reason}",)
+    rates = (
+        rate for table in gap.tables if table.columns == (gap.column,) for rate in table.groups
+    )
+    is_adverse = any(rate.group == (gap.group,) and rate.verdict == "adverse" for rate in rates)
+    limits = interval(ratio, "ratio")
+    sure = (
+        ", which is unlikely to be chance"
+        if is_adverse
+        else f" (95% interval {limits})" * bool(limits)
+    )
+    often = f"{value_of(ratio, 'ratio')} times as often as"
+    return (
+        f"approves people whose {gap.column} is {gap.group} {often} those whose {gap.column} is "
+        f"{gap.reference}{sure}",
+        f"approves {gap.group} {often} {gap.reference}{sure}",
+        f"approves one group {often} another{sure}",
+    )
 
 
 def ratio_chart(recorded: Disparity, tracks: tuple[TrackResult, ...]) -> Intervals:

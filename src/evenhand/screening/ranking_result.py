@@ -6,6 +6,7 @@ from typing import Literal
 
 from evenhand.report import sections
 from evenhand.report.document import Bullets, Chart, Column, Document, Paragraph, Section, Table
+from evenhand.report.first_page import FirstPage, counts_chart, full_report
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted
 from evenhand.report.result import Result
@@ -59,11 +60,11 @@ class ScreeningResult(Result):
         shortlisted = sum(resume.shortlisted for resume in self.resumes)
         text = (
             f"Shortlisted {shortlisted:,} of {counted(len(self.resumes), 'resume')}, at a score "
-            f"of {self.cutoff:.3f} or more."
+            f"of {self.cutoff:.3f} or more"
         )
         if self.unreadable:
-            text += f" A person must look at {counted(len(self.unreadable), 'unreadable file')}."
-        return text
+            text += f"; a person must look at {counted(len(self.unreadable), 'unreadable file')}"
+        return f"{text}."
 
     def _records(self) -> Records:
         rows = [
@@ -84,7 +85,12 @@ class ScreeningResult(Result):
             tuple((r.rank, r.file, r.score, _quotes(r.counted_for[:1])) for r in shown),
             _more(len(self.resumes) - len(shown)),
         )
-        return self._document(ranking, _MOST_IN_SUMMARY)
+        parts = (
+            Section("Result", (Paragraph(self.headline),)),
+            *self._tables(ranking, _MOST_IN_SUMMARY),
+            Section("Data", (self._data(), Paragraph(_SIGNAL))),
+        )
+        return Document(self.title, ", ".join(self.provenance.sources), parts)
 
     def _report(self) -> Document:
         ranking = Table(
@@ -102,9 +108,24 @@ class ScreeningResult(Result):
             ),
             "After each sentence is what it adds to the score, against the resume without it.",
         )
-        return self._document(ranking, None, sections.provenance(self.provenance))
+        shortlisted = sum(resume.shortlisted for resume in self.resumes)
+        counts = {
+            "Shortlisted": shortlisted,
+            "Not shortlisted": len(self.resumes) - shortlisted,
+            "Unreadable": len(self.unreadable),
+        }
+        page = FirstPage(
+            headline=self.headline,
+            chart=counts_chart("What became of each resume", "Resumes", counts.items()),
+            scope="What was done",
+            audited="Each resume was made blind, and then scored by a trained screener.",
+            next_step=_SIGNAL,
+        )
+        body, appendix = self._tables(ranking, None), [Section("Data", (self._data(),))]
+        sources = ", ".join(self.provenance.sources)
+        return full_report(self.title, sources, page, body, appendix, self.provenance)
 
-    def _document(self, ranking: Table, most: int | None, *more: Section) -> Document:
+    def _tables(self, ranking: Table, most: int | None) -> tuple[Section, ...]:
         problems = [
             *((each.file, f"Not scored. {each.cause}") for each in self.unreadable),
             *((each.file, " ".join(each.notes)) for each in self.resumes if each.notes),
@@ -112,20 +133,14 @@ class ScreeningResult(Result):
         shown = tuple(problems[:most])
         columns = (Column("File"), Column("Why"))
         to_check = Table("Resumes to look at", columns, shown, _more(len(problems) - len(shown)))
-        erased = f"Erased in training: {', '.join(self.erased) or 'nothing'}."
-        return Document(
-            self.title,
-            ", ".join(self.provenance.sources),
-            (
-                Section("Result", (Paragraph(self.headline),)),
-                Section("Ranking", (ranking,) if self.resumes else ()),
-                Section("For a person", (to_check,) if shown else ()),
-                Section(
-                    "Data", (Bullets((sections.rows_line(self.rows), erased)), Paragraph(_SIGNAL))
-                ),
-                *more,
-            ),
+        return (
+            Section("Ranking", (ranking,) if self.resumes else ()),
+            Section("For a person", (to_check,) if shown else ()),
         )
+
+    def _data(self) -> Bullets:
+        erased = f"Erased in training: {', '.join(self.erased) or 'nothing'}."
+        return Bullets((sections.rows_line(self.rows), erased))
 
     def _charts(self) -> tuple[Chart, ...]:
         return ()

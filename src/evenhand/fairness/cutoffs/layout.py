@@ -27,7 +27,8 @@ from evenhand.report.document import (
     Style,
     Table,
 )
-from evenhand.report.formatting import people
+from evenhand.report.first_page import FirstPage, advice, full_report
+from evenhand.report.formatting import counted, people
 from evenhand.results import Estimate
 
 _MOST_ROWS_IN_SUMMARY = 40
@@ -67,23 +68,55 @@ def summary(result: CutoffsFigures) -> Document:
 def report(result: CutoffsFigures) -> Document:
     tables = enumerate(result.cutoffs[0].tables)
     method = (*_METHOD, *(_METHOD_OF_PREDICTION if result.prediction else ()))
-    return _document(
-        result,
+    body = (
         Section("The marks", (*charts(result), _overview(result))),
         Section("How well the score predicts", tuple(_prediction(result))),
         *(Section(f"By {table.name}", (_by_group(result, at),)) for at, table in tables),
-        Section("Data", (_data(result),)),
-        Section("Method and limits", (Bullets(method), Paragraph(SIGNAL))),
-        sections.provenance(result.provenance),
+    )
+    appendix = (Section("Data", (_data(result),)), Section("Method and limits", (Bullets(method),)))
+    page = _first_page(result)
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
+
+
+def _first_page(result: CutoffsFigures) -> FirstPage:
+    single = _single(result)
+    widest = [each._main_gap[0].columns for each in result.cutoffs if each._main_gap]
+    at, table = max(single, key=lambda pair: widest.count(pair[1].columns))
+    within = f", within each {table.strata.name}" if table.strata else ""
+    step = advice(
+        result.findings,
+        adverse=(
+            "Check what score the job or the loan really requires, and prefer the mark with the "
+            "smallest gap that meets it. Use one mark for every group."
+        ),
+        unsettled="Try the marks again with more people before choosing among them.",
+        clear="Choose the mark by what the job or the loan requires, and audit it once in use.",
+    )
+    return FirstPage(
+        headline=result.headline,
+        chart=_chart(result, at, table),
+        findings=result.findings,
+        audited=(
+            f"{people(result.people)} at {counted(len(result.cutoffs), 'pass mark')}, compared by "
+            f"{' and '.join(each.name for _, each in single)}{within}. {_rule(result)}"
+        ),
+        next_step=f"{step} {SIGNAL}",
     )
 
 
 def _document(result: CutoffsFigures, *rest: Section) -> Document:
-    side = "less" if result.lower_is_better else "more"
-    lead = Paragraph(f"{result.headline} To pass, {result.score} must be the mark or {side}.")
-    subtitle = f"{people(result.people)} in {', '.join(result.provenance.sources)}"
+    lead = Paragraph(f"{result.headline} {_rule(result)}")
     findings = Section("Findings", (lead, Findings(result.findings)))
-    return Document(result.title, subtitle, (findings, *rest))
+    return Document(result.title, _subtitle(result), (findings, *rest))
+
+
+def _rule(result: CutoffsFigures) -> str:
+    side = "less" if result.lower_is_better else "more"
+    return f"To pass, {result.score} must be the mark or {side}."
+
+
+def _subtitle(result: CutoffsFigures) -> str:
+    return f"{people(result.people)} in {', '.join(result.provenance.sources)}"
 
 
 def _data(result: CutoffsFigures) -> Bullets:

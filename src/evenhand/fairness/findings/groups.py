@@ -1,12 +1,12 @@
 """Findings on the groups of one table."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.fairness.figures import AuditFigures
-from evenhand.fairness.findings.phrases import MOST_TOLD_APART, Line, p_text, some_of
+from evenhand.fairness.findings.phrases import MOST_TOLD_APART, Line, in_own_words, p_text, some_of
 from evenhand.fairness.ll144 import EXCLUDED
 from evenhand.fairness.records import AuditTable, GroupResult
 from evenhand.report.formatting import counted, figure, people, value_of, with_interval
@@ -22,6 +22,8 @@ class TableFindings:
     result: AuditFigures
     table: AuditTable
     lead: str
+    beside: Sequence[AuditTable] = ()
+    """The other tables of the same people. A gap that an intersection repeats is told once."""
 
     @property
     def _reference(self) -> GroupResult:
@@ -46,22 +48,27 @@ class TableFindings:
         for reason in dict.fromkeys(group.reason for group in unjudged):
             if reason != EXCLUDED:
                 who = some_of([group.name for group in unjudged if group.reason == reason])
-                text = f"{self.lead}, there is no verdict for {who}, because {reason}."
+                why = in_own_words(reason, self.table)
+                text = f"{self.lead}, there is no verdict for {who}, because {why}."
                 yield Finding("not_assessable", text)
         yield from self._clear()
         yield from self._expected()
 
     def adverse(self) -> Iterator[Finding]:
-        adverse = self._having("adverse")
+        adverse = [group for group in self._having("adverse") if not self._is_repeat(group)]
         for group in adverse[: self._room]:
-            yield Finding("adverse", self._gap(group) + self._why_adverse(group))
+            yield Finding(
+                "adverse", self._gap(group) + self._why_adverse(group) + self._again([group])
+            )
         if rest := [group.name for group in adverse[self._room :]]:
             yield Finding(
                 "adverse",
                 f"{self.lead}, the gap against {self._reference.name} is also adverse for "
-                f"{some_of(rest)}.",
+                f"{some_of(rest)}.{self._again(adverse[self._room :])}",
             )
-        if favored := [group for group in self.table.groups if group.favored]:
+        if favored := [
+            group for group in self.table.groups if group.favored and not self._is_repeat(group)
+        ]:
             first, *others = sorted(favored, key=lambda group: group.judged.p_adjusted or 0)
             text = (
                 f"{self._gap(first)} That is a gap the other way: it is adverse for "
@@ -69,7 +76,26 @@ class TableFindings:
             )
             if others:
                 text += f" Also far ahead of it: {some_of([group.name for group in others])}."
-            yield Finding("adverse", text)
+            yield Finding("adverse", text + self._again(favored))
+
+    def _is_repeat(self, group: GroupResult) -> bool:
+        return any(
+            _repeats(self.table, group, t, g)
+            for t in self.beside
+            if len(t.columns) == 1
+            for g in t.groups
+        )
+
+    def _again(self, groups: Sequence[GroupResult]) -> str:
+        """Where the intersections show these groups' gap."""
+        for table in self.beside:
+            if names := [
+                part.name
+                for part in table.groups
+                if any(_repeats(table, part, self.table, group) for group in groups)
+            ]:
+                return f" By {table.name}, it shows again for {some_of(names, MOST_TOLD_APART)}."
+        return ""
 
     def _inconclusive(self) -> Iterator[Finding]:
         doubtful, beyond = self._having("inconclusive"), self._line.beyond
@@ -114,7 +140,7 @@ class TableFindings:
             if also := [group.name for group in real[self._room :]]:
                 text += f" The gap is still statistically significant for {some_of(also)}."
             if self.table.strata and self.table.strata.disagree:
-                text += " That is only an average over strata that disagree."
+                text += f" That is only an average: the gap depends on {self.table.strata.name}."
             yield Finding("clear", text + self._denials_of(rest))
 
     def _expected(self) -> Iterator[Finding]:
@@ -160,7 +186,7 @@ class TableFindings:
             ratio = f"the ratio is {with_interval(adjusted, 'ratio')}"
             return (
                 f"{text}, a raw ratio of {value_of(raw, 'ratio')}. Within the same "
-                f"{self.table.strata.name} {adjusted.reason or ratio}."
+                f"{self.table.strata.name} {in_own_words(adjusted.reason, self.table) or ratio}."
             )
         return f"{text}, a ratio of {with_interval(raw, 'ratio')}."
 
@@ -225,6 +251,17 @@ class TableFindings:
     def _denials_of(self, groups: list[GroupResult]) -> str:
         names = [group.name for group in groups if self._denials(group)]
         return f" The denial ratio is large and significant for {some_of(names)}." * bool(names)
+
+
+def _repeats(
+    crossed: AuditTable, part: GroupResult, single: AuditTable, whole: GroupResult
+) -> bool:
+    """Whether a group of an intersection has the same adverse gap as a group that holds it."""
+    if len(single.columns) > 1 or len(crossed.columns) == 1:
+        return False
+    behind = part.verdict == whole.verdict == "adverse" and whole.group != single.reference
+    is_within = part.group[crossed.columns.index(single.columns[0])] == whole.group[0]
+    return is_within and bool(behind or (part.favored and whole.favored))
 
 
 def large_denial_gaps(table: AuditTable) -> list[GroupResult]:

@@ -9,10 +9,10 @@ from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_g
 from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
 from evenhand.fairness.findings.phrases import audited_noun, group_phrase
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
+from evenhand.report.first_page import MOST_WORDS, fitting
 from evenhand.report.formatting import counted, figure
 
-MOST_WORDS = 40
-CAUTION = "These figures may mislead until the first finding is dealt with."
+CAUTION = "These figures may mislead (see the first finding):"
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class _Side:
 
 
 @dataclass(frozen=True)
-class _Gap:
+class Gap:
     own: _Side
     other: _Side
     unfavorable: bool
@@ -43,6 +43,8 @@ class _Gap:
     """The columns held equal, if `adjusted` is the ratio that counts."""
     adjusted: float | None = None
     is_adverse: bool = True
+    table: AuditTable | None = None
+    """The table of which these are two whole groups."""
 
     @property
     def ratio(self) -> float | None:
@@ -52,14 +54,15 @@ class _Gap:
         return self.own.rate(self.unfavorable) / base if base else None
 
     @property
-    def from_the_other_side(self) -> "_Gap":
+    def from_the_other_side(self) -> "Gap":
         """A named reference can be the side that is behind."""
         inverse = 0.0 if self.adjusted is None else 1 / self.adjusted if self.adjusted else None
         return replace(self, own=self.other, other=self.own, adjusted=inverse)
 
 
 def headline(result: AuditFigures) -> str:
-    told = _of_gaps(result) or _of_definitions(result)
+    room = MOST_WORDS - len(CAUTION.split()) * bool(result.cautions)
+    told = _of_gaps(result, room) or _of_definitions(result)
     if result.cautions:
         return f"{CAUTION} {told or 'Do not take them to show that there is no gap.'}"
     return told or _without_a_gap(result)
@@ -69,7 +72,12 @@ def everyone_is_selected(result: AuditFigures) -> bool:
     return all(group.selected == group.n for table in result.tables for group in table.groups)
 
 
-def _of_gaps(result: AuditFigures) -> str:
+def main_gap(result: AuditFigures) -> Gap | None:
+    """The comparison that the headline tells."""
+    return next(iter(_gaps(result)), None) or _most_in_doubt(result)
+
+
+def _gaps(result: AuditFigures) -> list[Gap]:
     """The whole table comes before its parts, and in each an adverse gap before a denial ratio."""
     whole = [("", table) for table in result._every_table]
     steps = sorted(result.stages or (), key=lambda step: step not in result._single_steps)
@@ -77,7 +85,7 @@ def _of_gaps(result: AuditFigures) -> str:
         *((f"at the step from {s.name}", table) for s in steps for table in s._every_table),
         *((f"in {p.name}", table) for p in result.periods or () for table in p._every_table),
     ]
-    gaps = [
+    return [
         *_adverse(whole),
         *_denials(whole),
         *_in_strata(whole),
@@ -86,7 +94,10 @@ def _of_gaps(result: AuditFigures) -> str:
         *_of_subgroups(result),
         *_denials(parts),
     ]
-    if not gaps:
+
+
+def _of_gaps(result: AuditFigures, room: int) -> str:
+    if not (gaps := _gaps(result)):
         return ""
     gap = gaps[0]
     more = sum(other.is_adverse for other in gaps[1:])
@@ -97,11 +108,16 @@ def _of_gaps(result: AuditFigures) -> str:
         _sentence(result, gap),
         _sentence(result, gap, brief=True),
     ]
-    text = next((w for w in wordings if len(w.split()) <= MOST_WORDS), wordings[-1])
+    text = fitting(*wordings, room=room)
     return f"{text[0].upper()}{text[1:]}."
 
 
-def _sentence(result: AuditFigures, gap: _Gap, *, brief: bool = False) -> str:
+def _sentence(result: AuditFigures, gap: Gap, *, brief: bool = False) -> str:
+    sure = "an adverse gap that" if gap.is_adverse else "which"
+    return f"{_comparison(result, gap, brief=brief)}, {sure} is unlikely to be chance"
+
+
+def _comparison(result: AuditFigures, gap: Gap, *, brief: bool = False) -> str:
     basis = result.rule.basis
     applied = basis != "outcome" and not gap.unfavorable and result.rule.median_ties is None
     own, other = (side.name("applicants" if applied else "people") for side in (gap.own, gap.other))
@@ -121,12 +137,11 @@ def _sentence(result: AuditFigures, gap: _Gap, *, brief: bool = False) -> str:
     )
     # Raw rates beside a like-for-like ratio would not divide into it.
     detail = f"with the same {gap.within}" if gap.within else f"({rates})"
-    sure = "an adverse gap that" if gap.is_adverse else "which"
     place = f"{gap.place}, " if gap.place else ""
-    return f"{place}{own} {did} {often} {other} {detail}, {sure} is unlikely to be chance"
+    return f"{place}{own} {did} {often} {other} {detail}"
 
 
-def _also_denied(gaps: Sequence[_Gap]) -> str:
+def _also_denied(gaps: Sequence[Gap]) -> str:
     """Where nearly everyone passes, the ratio of selections understates an adverse gap."""
     first = gaps[0]
     if first.unfavorable or first.other.rate(unfavorable=True) > 0.2:
@@ -140,22 +155,22 @@ def _times(ratio: float) -> str:
     return figure(ratio, "ratio") if ratio < 2 else f"{ratio:,.1f}".removesuffix(".0")
 
 
-def _against_reference(place: str, table: AuditTable, group: GroupResult, bad: bool) -> _Gap:
+def _against_reference(place: str, table: AuditTable, group: GroupResult, bad: bool) -> Gap:
     own, other = _Side.of(table, group), _Side.of(table, table.group(*table.reference or ()))
-    gap = _Gap(own, other, bad, place)
+    gap = Gap(own, other, bad, place, table=table)
     if not (group.adjusted and table.strata):
         return gap
     ratio = group.adjusted.denial_ratio if bad else group.adjusted.impact_ratio
     return replace(gap, within=table.strata.name, adjusted=ratio.value)
 
 
-def _worst_first(gap: _Gap) -> tuple[int, float]:
+def _worst_first(gap: Gap) -> tuple[int, float]:
     """A column by itself is easier to grasp than an intersection."""
     ratio = gap.ratio or 0
     return len(gap.own.columns), min(ratio, 1 / ratio) if ratio else 0
 
 
-def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
+def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[Gap]:
     gaps = []
     for place, table in tables:
         for group in table.groups:
@@ -165,7 +180,7 @@ def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
     return sorted(gaps, key=_worst_first)
 
 
-def _denials(tables: Sequence[tuple[str, AuditTable]]) -> list[_Gap]:
+def _denials(tables: Sequence[tuple[str, AuditTable]]) -> list[Gap]:
     gaps = []
     for place, table in tables:
         gaps += [_against_reference(place, table, g, bad=True) for g in large_denial_gaps(table)]
@@ -182,7 +197,7 @@ def _is_denied_far_less(group: GroupResult) -> bool:
     return ratio is not None and ratio * LARGE_DENIAL_RATIO <= 1 and is_significant(p_adjusted)
 
 
-def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[_Gap]:
+def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[Gap]:
     for place, table in tables:
         for stratum, group in adverse_in_strata(table):
             assert table.strata is not None
@@ -190,16 +205,16 @@ def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[_Gap]:
             pairs = zip(table.strata.columns, stratum.stratum, strict=True)
             where = "where " + " and ".join(f"{column} is {label}" for column, label in pairs)
             own, other = _Side.of(table, group), _Side.of(table, reference)
-            yield _Gap(own, other, table.focus == "unfavorable", f"{place} {where}".strip())
+            yield Gap(own, other, table.focus == "unfavorable", f"{place} {where}".strip())
 
 
-def _of_subgroups(result: AuditFigures) -> Iterator[_Gap]:
+def _of_subgroups(result: AuditFigures) -> Iterator[Gap]:
     table = result.tables[0]
     for found in result.subgroups or ():
         if found.verdict == "adverse":
             own = _Side(list(found.where), list(found.where.values()), found.selected, found.n)
             other = _Side((), (), found.others_selected, found.others_n)
-            gap = _Gap(own, other, table.focus == "unfavorable")
+            gap = Gap(own, other, table.focus == "unfavorable")
             if table.strata and found.judged_ratio:
                 gap = replace(gap, within=table.strata.name, adjusted=found.judged_ratio.value)
             yield gap
@@ -214,6 +229,22 @@ def _of_definitions(result: AuditFigures) -> str:
     return ""
 
 
+def _most_in_doubt(result: AuditFigures) -> Gap | None:
+    """Of the groups that are behind and unsettled, the one that chance explains least well."""
+    doubtful = [
+        (table, group)
+        for table in result.tables
+        for group in table.present
+        if len(table.columns) == 1 and group.verdict == "inconclusive"
+        if group.group != table.reference and (group.judged.impact_ratio.value or 0) < 1
+    ]
+    if not doubtful:
+        return None
+    table, group = min(doubtful, key=lambda pair: pair[1].judged.p_value or 0)
+    gap = _against_reference("", table, group, table.focus == "unfavorable")
+    return None if gap.ratio is None else replace(gap, is_adverse=False)
+
+
 def _without_a_gap(result: AuditFigures) -> str:
     verdicts = [group.verdict for table in result.tables for group in table.groups if group.n]
     compared, clear = len(verdicts) - verdicts.count("reference"), verdicts.count("clear")
@@ -222,16 +253,18 @@ def _without_a_gap(result: AuditFigures) -> str:
     among = counted(compared, "comparison")
     hidden = ""
     if result.suppressed:
-        hidden = f" That leaves out {counted(len(result.suppressed), 'row')} of suppressed counts."
+        hidden = f", leaving out {counted(len(result.suppressed), 'row')} of suppressed counts"
     if everyone_is_selected(result):
         return "Everyone in a known group has the favorable result, so there is nothing to compare."
     if compared == verdicts.count("not_assessable"):
         return "These data do not allow any groups to be compared."
     if clear < compared:
-        return (
+        text = (
             f"No adverse gap in {rates} is established, but the data cannot rule one out in "
-            f"{compared - clear:,} of {among}.{hidden}"
+            f"{compared - clear:,} of {among}{hidden}"
         )
+        gap = _most_in_doubt(result)
+        return fitting(f"{text}: {_comparison(result, gap)}.", f"{text}.") if gap else f"{text}."
     if any(trend.change in ("rising", "falling", "uneven") for trend in result.trends or ()):
-        return f"No adverse gap in {rates} shows overall, but the gap changes over time.{hidden}"
-    return f"No adverse gap in {rates} shows in {among}.{hidden}"
+        return f"No adverse gap in {rates} shows overall{hidden}, but the gap changes over time."
+    return f"No adverse gap in {rates} shows in {among}{hidden}."

@@ -1,10 +1,10 @@
 """Findings on what comparing within strata changed."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from evenhand.fairness.findings.phrases import MOST_TOLD_APART, p_text, share_in_focus, some_of
 from evenhand.fairness.records import AuditTable, GroupResult, Strata, Stratum, StratumGroup
-from evenhand.report.formatting import counted, figure, people, value_of, with_interval
+from evenhand.report.formatting import figure, people, value_of, with_interval
 from evenhand.results import Finding
 
 _SHARE_LEFT = 0.1
@@ -28,7 +28,10 @@ def ahead_of(stratum: Stratum, group: StratumGroup) -> StratumGroup:
     return next(g for g in stratum.groups if g.group == stratum.reference)
 
 
-def of_disagreement(table: AuditTable, lead: str) -> Iterator[Finding]:
+def of_disagreement(
+    table: AuditTable, lead: str, beside: Sequence[AuditTable] = ()
+) -> Iterator[Finding]:
+    """An intersection does not tell again what one of the tables `beside` it shows."""
     if table.strata is None or not table.strata.disagree:
         return
     within, adverse = table.strata.name, adverse_in_strata(table)
@@ -38,6 +41,20 @@ def of_disagreement(table: AuditTable, lead: str) -> Iterator[Finding]:
             f"{lead}, the gap differs from one {within} to another, so each was judged by itself. "
             "None is adverse, allowing for their number.",
         )
+    if len(table.columns) > 1:
+        told = {
+            (stratum.stratum, single.columns[0], group.group[0])
+            for single in beside
+            if len(single.columns) == 1
+            for stratum, group in adverse_in_strata(single)
+        }
+        adverse = [
+            (s, g)
+            for s, g in adverse
+            if told.isdisjoint(
+                (s.stratum, *pair) for pair in zip(table.columns, g.group, strict=True)
+            )
+        ]
     room = MOST_TOLD_APART if len(table.columns) == 1 else 1
     for stratum, group in adverse[:room]:
         other = ahead_of(stratum, group)
@@ -69,10 +86,9 @@ def of_adjusting(table: AuditTable, lead: str) -> Iterator[Finding]:
         everyone = sum(group.n for group in table.groups)
         yield Finding(
             "note",
-            f"{lead}, {people(alone)} ({figure(alone / everyone, 'percent')}) fell in strata with "
-            f"nobody of another group to compare, out of "
-            f"{counted(table.strata.count, 'stratum', 'strata')}. The adjusted figures leave "
-            "them out.",
+            f"{lead}, {people(alone)} ({figure(alone / everyone, 'percent')}) had nobody "
+            f"of another group with the same {table.strata.name} to be compared with. The adjusted "
+            "figures leave them out.",
         )
 
 

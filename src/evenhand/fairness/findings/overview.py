@@ -1,12 +1,13 @@
 """All findings, in the order that a reader needs them."""
 
 from collections.abc import Iterator, Sequence
+from itertools import zip_longest
 
 from evenhand.fairness.counting.clusters import TOO_FEW_CLUSTERS
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.coverage import of_amounts, of_coverage, of_suppressed
 from evenhand.fairness.findings.groups import TableFindings
-from evenhand.fairness.findings.headline import everyone_is_selected
+from evenhand.fairness.findings.headline import everyone_is_selected, main_gap
 from evenhand.fairness.findings.like_for_like import (
     adverse_in_strata,
     of_adjusting,
@@ -32,8 +33,12 @@ def _has_adverse(table: AuditTable) -> bool:
 
 def findings_of(result: AuditFigures, columns: Sequence[str] = ()) -> tuple[Finding, ...]:
     """`columns` are all that the data have, audited or not."""
+    single = [table for table in result.tables if len(table.columns) == 1]
+    crossed = _of_tables(result, [table for table in result.tables if len(table.columns) > 1])
     found = [
-        *_of_tables(result),
+        *_of_tables(result, single),
+        *(finding for finding in crossed if finding.level == "adverse"),
+        *_adverse(result, result.with_larger_reference or (), "With a larger reference"),
         *_of_job_mix(result, columns),
         *_of_steps(result),
         *_of_periods(result),
@@ -41,18 +46,22 @@ def findings_of(result: AuditFigures, columns: Sequence[str] = ()) -> tuple[Find
         *_of_scan(result),
         *_of_definitions(result),
         *of_suppressed(result),
-    ]
-    found.sort(key=lambda finding: _ORDER.index(finding.level))
-    return (
-        *(Finding("note", caution) for caution in result.cautions or ()),
-        *_of_basis(result),
-        *_of_one_result(result),
-        *found,
         *_of_small_references(result),
         *of_amounts(result),
         *of_coverage(result),
         *_of_ll144(result),
+    ]
+    return (
+        *(Finding("note", caution) for caution in result.cautions or ()),
+        *_of_basis(result),
+        *_of_one_result(result),
+        *_gravest_first(found),
+        *_gravest_first([finding for finding in crossed if finding.level != "adverse"]),
     )
+
+
+def _gravest_first(findings: Sequence[Finding]) -> list[Finding]:
+    return sorted(findings, key=lambda finding: _ORDER.index(finding.level))
 
 
 def _of_basis(result: AuditFigures) -> Iterator[Finding]:
@@ -83,13 +92,20 @@ def _of_one_result(result: AuditFigures) -> Iterator[Finding]:
     yield Finding("note", f"{who} in a known group has the favorable result. {cause}")
 
 
-def _of_tables(result: AuditFigures) -> Iterator[Finding]:
-    for table in result.tables:
+def _of_tables(result: AuditFigures, tables: Sequence[AuditTable]) -> list[Finding]:
+    """The headline's table leads, and each table's worst gap comes before any table's second."""
+    gap = main_gap(result)
+    adverse, rest = [], []
+    for table in sorted(tables, key=lambda table: not (gap and gap.table is table)):
         lead = f"By {table.name}"
-        yield from TableFindings(result, table, lead).findings()
-        yield from of_disagreement(table, lead)
-        yield from of_adjusting(table, lead)
-    yield from _adverse(result, result.with_larger_reference or (), "With a larger reference")
+        found = [
+            *TableFindings(result, table, lead, result.tables).findings(),
+            *of_disagreement(table, lead, result.tables),
+            *of_adjusting(table, lead),
+        ]
+        adverse.append([finding for finding in found if finding.level == "adverse"])
+        rest += [finding for finding in found if finding.level != "adverse"]
+    return [*(finding for turn in zip_longest(*adverse) for finding in turn if finding), *rest]
 
 
 def _of_job_mix(result: AuditFigures, columns: Sequence[str]) -> Iterator[Finding]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from evenhand.fairness.comparing.verdicts import Focus
 from evenhand.fairness.figures import AuditFigures
-from evenhand.fairness.records import GroupResult, StratumGroup
+from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
 from evenhand.report.formatting import counted, figure, people
 from evenhand.tables.spellings import standard_name
 
@@ -35,6 +35,12 @@ def audited_noun(result: AuditFigures) -> str:
 
 def audited(result: AuditFigures, n: int) -> str:
     return counted(n, "row") if audited_noun(result) == "rows" else people(n)
+
+
+def in_own_words(reason: str | None, table: AuditTable) -> str:
+    """One of our reasons, with the user's name for what people are compared within."""
+    name = table.strata.name if table.strata else "set"
+    return (reason or "").replace("shared strata", "any shared stratum").replace("stratum", name)
 
 
 def p_text(p_value: float | None) -> str:

@@ -58,10 +58,12 @@ def largest(table: AuditTable, most: int) -> list[GroupResult]:
     return sorted(kept[:most], key=lambda group: -group.selected / group.n)
 
 
-def charts(table: AuditTable, rule: Rule, band: tuple[float, float]) -> tuple[Chart, ...]:
+def charts(
+    table: AuditTable, rule: Rule, band: tuple[float, float], most: int = MOST_CHARTED
+) -> tuple[Chart, ...]:
     if table.reference is None:
         return ()
-    shown = largest(table, MOST_CHARTED)
+    shown = largest(table, most)
     some = f" ({len(shown)} of {len(table.present):,} groups)" * (len(shown) < len(table.present))
     focus, line, title = table.focus, Line(table.focus, band), rate_title(rule, table.focus)
     bars = [
@@ -148,7 +150,9 @@ def bare_if_exact(ratio: Estimate) -> Estimate:
 
 
 def _compared(table: AuditTable) -> list[GroupResult]:
-    return [group for group in largest(table, len(table.groups)) if group.group != table.reference]
+    """Groups that cannot be assessed are named once, under the table of rates."""
+    others = [g for g in largest(table, len(table.groups)) if g.group != table.reference]
+    return [group for group in others if group.verdict != "not_assessable"] or others
 
 
 def _gaps_table(table: AuditTable) -> Table:

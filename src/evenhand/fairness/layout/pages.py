@@ -1,11 +1,21 @@
 """The short summary and the full report of an audit."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
 from evenhand.errors import listing
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.phrases import audited, audited_noun
-from evenhand.fairness.layout import definitions, groups, ll144, method, periods, stages, strata
+from evenhand.fairness.layout import (
+    definitions,
+    front,
+    groups,
+    ll144,
+    method,
+    periods,
+    stages,
+    strata,
+)
 from evenhand.fairness.records import AuditTable
 from evenhand.people.values.labels import Merge, label_key, tidy
 from evenhand.report import sections
@@ -20,6 +30,7 @@ from evenhand.report.document import (
     Section,
     Table,
 )
+from evenhand.report.first_page import full_report
 from evenhand.report.formatting import counted
 from evenhand.tables.table import BadValue
 
@@ -96,23 +107,21 @@ def report(result: AuditFigures) -> Document:
             Section(ll144.TITLE, blocks, ends_page=True),
             Section("Not part of the published summary", (Paragraph(ll144.THE_REST),)),
         ]
-    return Document(
-        result.title,
-        _subtitle(result),
-        (
-            *published,
-            _findings(result),
-            *(_of_table(result, table) for table in result.tables),
-            *(_judged_again(result, table) for table in result.with_larger_reference or ()),
-            Section("Step by step", tuple(stages.blocks(result)) if result.stages else ()),
-            Section("Over time", tuple(periods.blocks(result)) if result.periods else ()),
-            Section("Subgroups", (stages.subgroups_table(result),) if result.subgroups else ()),
-            Section("What was left out or merged", tuple(_data_blocks(result))),
-            Section("Method", (method.terms(result),)),
-            Section("Limits", (method.limits(result),)),
-            sections.provenance(result.provenance),
-        ),
+    body = (
+        *(_of_table(result, table) for table in result.tables),
+        *(_judged_again(result, table) for table in result.with_larger_reference or ()),
+        Section("Step by step", tuple(stages.blocks(result)) if result.stages else ()),
+        Section("Over time", tuple(periods.blocks(result)) if result.periods else ()),
+        Section("Subgroups", (stages.subgroups_table(result),) if result.subgroups else ()),
     )
+    appendix = (
+        Section("What was left out or merged", tuple(_data_blocks(result))),
+        Section("Method", (method.terms(result),)),
+        Section("Limits", (method.limits(result),)),
+    )
+    page = front.first_page(result)
+    whole = full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
+    return replace(whole, sections=(*published, *whole.sections))
 
 
 def charts(result: AuditFigures) -> tuple[Chart, ...]:

@@ -41,10 +41,10 @@ def _tests(table: AuditTable, strata: Strata) -> Table:
             for g in largest(table, len(table.groups))
             if (a := g.adjusted) and g.group != table.reference
         ),
-        "People are compared only in strata that also hold the reference, and "
-        f"{people(strata.nobody_to_compare)} were in strata with no other group at all. A small "
-        "Breslow-Day p means that the gap differs between strata. Where pools are small, the "
-        "Mantel-Haenszel p is exact.",
+        f"People are compared only where their {strata.name} also holds the reference, and "
+        f"{people(strata.nobody_to_compare)} shared theirs with no other group at all. A small "
+        f"Breslow-Day p means that the gap differs from one {strata.name} to another. Where pools "
+        "are small, the Mantel-Haenszel p is exact.",
     )
 
 
@@ -75,10 +75,11 @@ def one_by_one(table: AuditTable, strata: Strata) -> Table:
             for g in groups
         ]
     note = (
-        "The strata disagree, so each has its own reference, and verdicts that allow for them all."
+        f"The gap depends on {strata.name}, so each has its own reference, and verdicts that allow "
+        "for them all."
         if strata.disagree
-        else "The strata show no sign of disagreeing, so the combined figure is the finding, and "
-        "a stratum is marked adverse only if that is too."
+        else f"The gap shows no sign of depending on {strata.name}, so the combined figure is the "
+        "finding, and a row is marked adverse only if that is too."
     )
     unjudged = (g for s in strata.listed for g in s.groups if g.verdict == "not_assessable")
     if reasons := dict.fromkeys(g.reason for g in unjudged if g.reason):

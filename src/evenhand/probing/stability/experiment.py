@@ -209,10 +209,14 @@ def _headline(found: Rebuilds) -> str:
     reference = next(
         g for g in found.groups if (g.column, g.group) == (group.column, group.reference)
     )
+    sure = {
+        "adverse": "an adverse gap that is unlikely to be chance",
+        "clear": "which is surely within four-fifths",
+    }.get(group.verdict or "", "which does not settle whether the gap is adverse")
     return (
         f"Over {found.count:,} rebuilds of a {found.model}, the group {group.group} passes at "
         f"{value_of(group.rate.mean, 'percent')} on average, and {reference.group} at "
-        f"{value_of(reference.rate.mean, 'percent')}."
+        f"{value_of(reference.rate.mean, 'percent')}, {sure}."
     )
 
 

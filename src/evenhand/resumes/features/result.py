@@ -5,24 +5,22 @@ from dataclasses import dataclass, field
 from statistics import median
 from typing import Any, Literal
 
-from evenhand.report import sections
 from evenhand.report.document import (
-    Bars,
     Block,
     Bullets,
     Chart,
     Column,
     Document,
     Findings,
-    Mark,
     Paragraph,
     Section,
     Table,
 )
+from evenhand.report.first_page import FirstPage, counts_chart, full_report
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted
 from evenhand.report.result import Result
-from evenhand.results import Estimate, Finding, Provenance, Rows
+from evenhand.results import Finding, Provenance, Rows
 from evenhand.wording import number_text
 
 MOST_IN_SUMMARY, MOST_IN_REPORT = 20, 2000
@@ -120,33 +118,43 @@ def _notes(resume: ResumeFeatures) -> str | None:
 
 def _summary(result: FeaturesResult) -> Document:
     quoted = [resume for resume in result.resumes if resume.evidence]
+    skills, *rest = _overview(result, MOST_IN_SUMMARY)
+    findings = Section("Findings", (Findings(result.findings),) if result.findings else ())
     return Document(
         result.title,
         _subtitle(result),
-        (*_overview(result, MOST_IN_SUMMARY), _each_resume(result, quoted, MOST_IN_SUMMARY)),
+        (skills, findings, *rest, _each_resume(result, quoted, MOST_IN_SUMMARY)),
     )
 
 
 def _report(result: FeaturesResult) -> Document:
     read = [resume for resume in result.resumes if not resume.problem]
-    return Document(
-        result.title,
-        _subtitle(result),
-        (
-            *_overview(result, len(result.resumes)),
-            _each_resume(result, read, MOST_IN_REPORT),
-            Section("Limits", (Bullets(_LIMITS),)),
-            sections.provenance(result.provenance),
+    rarest = min(FEATURES, key=lambda name: len(_known(result, name)))
+    page = FirstPage(
+        headline=(
+            f"Read {result.rows.used:,} of {counted(result.rows.read, 'resume')}, and found each "
+            f"feature in at least {len(_known(result, rarest)):,} of them."
+        ),
+        chart=_charts(result)[0],
+        findings=result.findings,
+        scope="What was done",
+        audited=(
+            f"Rules read {len(FEATURES)} features from each resume, for a job that asks for "
+            f"{counted(len(result.skills), 'skill')}."
+        ),
+        next_step=(
+            "Check the job's skills and a few values against their text, then give the table and "
+            "the scorer's scores to evenhand explain."
         ),
     )
+    body = (*_overview(result, len(result.resumes)), _each_resume(result, read, MOST_IN_REPORT))
+    appendix = [Section("Limits", (Bullets(_LIMITS),))]
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
 
 
 def _charts(result: FeaturesResult) -> tuple[Chart, ...]:
-    marks = tuple(
-        Mark(title, Estimate(len(_known(result, name)), None, None))
-        for name, title in FEATURES.items()
-    )
-    return (Bars("Resumes with a value for each feature", "Resumes", marks, "count"),)
+    counts = ((title, len(_known(result, name))) for name, title in FEATURES.items())
+    return (counts_chart("Resumes with a value for each feature", "Resumes", counts),)
 
 
 def _subtitle(result: FeaturesResult) -> str:
@@ -167,7 +175,6 @@ def _overview(result: FeaturesResult, most: int) -> tuple[Section, ...]:
     )
     return (
         Section(f"The job's {counted(len(result.skills), 'skill')}", skills),
-        Section("Findings", (Findings(result.findings),) if result.findings else ()),
         Section("For a person to read", (Bullets(tuple(unread)),) if unread else ()),
         Section("Figures", (_spread(result),)),
     )

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Literal
 
-from evenhand.report.document import Bullets, Chart, Document, Paragraph, Section
+from evenhand.report.document import Bullets, Chart, Column, Document, Paragraph, Section, Table
+from evenhand.report.first_page import FirstPage, counts_chart, full_report
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted
 from evenhand.report.result import Result
@@ -38,18 +39,35 @@ class RedactionResult(Result):
 
     def _summary(self) -> Document:
         kinds = ", ".join(f"{kind} {count:,}" for kind, count in self.removals.items())
-        done = f"Made blind copies of {self.rows.used:,} of {counted(self.rows.read, 'file')}."
+        lead = Section("", (Paragraph(f"{self._done}. Removals: {kinds or 'none'}."),))
+        return Document("Redaction", "", (lead, *self._to_check()))
+
+    def _report(self) -> Document:
+        removals = sorted(self.removals.items(), key=lambda item: -item[1])
+        page = FirstPage(
+            headline=f"{self._done}, with {counted(sum(self.removals.values()), 'removal')}.",
+            chart=counts_chart("What was removed", "Removals", removals) if removals else None,
+            scope="What was done",
+            audited="Rules removed names, contact details and signs of protected traits.",
+            next_step="Rules can miss a clue. Check any files listed below, and a few of the rest.",
+        )
+        table = Table(
+            "Removals by kind", (Column("Kind"), Column("Removals", "count")), tuple(removals)
+        )
+        body = (*self._to_check(), Section("Figures", (table,) if removals else ()))
+        return full_report("Redaction", "", page, body, (), self.provenance)
+
+    @property
+    def _done(self) -> str:
+        return f"Made blind copies of {self.rows.used:,} of {counted(self.rows.read, 'file')}"
+
+    def _to_check(self) -> tuple[Section, ...]:
         unreadable = [copy for copy in self.resumes if copy.name_found is None]
         doubtful = [copy for copy in self.resumes if copy.notes and copy.name_found is not None]
-        sections = (
-            Section("", (Paragraph(f"{done} Removals: {kinds or 'none'}."),)),
+        return (
             *_listing("Unreadable: a person must look at these", unreadable),
             *_listing("Redacted, but a person should check these", doubtful),
         )
-        return Document("Redaction", "", sections)
-
-    def _report(self) -> Document:
-        return self._summary()
 
     def _records(self) -> Records:
         names = [field.name for field in fields(BlindCopy) if field.name != "notes"]

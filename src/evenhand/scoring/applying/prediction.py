@@ -11,20 +11,19 @@ from numpy.typing import NDArray
 from evenhand.report import sections
 from evenhand.report.cells import level_word
 from evenhand.report.document import (
-    Bars,
     Bullets,
     Chart,
     Column,
     Document,
-    Mark,
     Paragraph,
     Section,
     Table,
 )
+from evenhand.report.first_page import FirstPage, counts_chart, full_report
 from evenhand.report.flat import Records
-from evenhand.report.formatting import counted
+from evenhand.report.formatting import counted, people
 from evenhand.report.result import Result
-from evenhand.results import Estimate, Provenance, Rows
+from evenhand.results import Finding, Provenance, Rows
 from evenhand.scoring.applying.reasons import Reason
 from evenhand.scoring.decider import Decided
 
@@ -132,21 +131,37 @@ class PredictResult(Result):
         return records
 
     def _summary(self) -> Document:
-        return self._document(_IN_SUMMARY)
+        lead = Paragraph(f"{self._headline}. {self._rule}")
+        parts = Section("Result", (lead, self._table(_IN_SUMMARY))), self._data()
+        return Document(self.title, ", ".join(self.provenance.sources), parts)
 
     def _report(self) -> Document:
-        return self._document(_IN_REPORT, sections.provenance(self.provenance))
+        page = FirstPage(
+            headline=f"The model's decisions on {people(len(self.predictions))}: {self._headline}.",
+            chart=self._charts()[0],
+            findings=[Finding("note", warning) for warning in self.warnings],
+            scope="What was done",
+            audited=f"A saved model scored each row. {self._rule}",
+            next_step="Let a person review each decline, and audit these decisions by group.",
+        )
+        body = [Section("Decisions", (self._table(_IN_REPORT),))]
+        sources = ", ".join(self.provenance.sources)
+        return full_report(self.title, sources, page, body, [self._data()], self.provenance)
 
     def _charts(self) -> tuple[Chart, ...]:
-        marks = tuple(Mark(level_word(w), Estimate(n, None, None)) for w, n in self.counts.items())
-        return (Bars("Decisions", "People", marks, "count"),)
+        counts = ((level_word(word), n) for word, n in self.counts.items())
+        return (counts_chart("Decisions", "People", counts),)
 
-    def _document(self, most: int, *more: Section) -> Document:
+    @property
+    def _rule(self) -> str:
+        return f"A score of {self.threshold:.4g} or more is approved."
+
+    def _table(self, most: int) -> Table:
         shown = self.predictions[:most]
         columns = [Column("Id"), Column("Score", "amount"), Column("Decision")]
         columns += [Column("Principal reasons")] * any(row.reasons for row in shown)
         rest = f"The first {most} rows. Save all of them with --out FILE.csv."
-        table = Table(
+        return Table(
             "Decisions",
             tuple(columns),
             tuple(
@@ -154,13 +169,10 @@ class PredictResult(Result):
             ),
             rest if len(self.predictions) > most else "",
         )
-        lead = f"{self._headline}. A score of {self.threshold:.4g} or more is approved."
-        data = Bullets((sections.rows_line(self.rows), *self.warnings, *self.notes))
-        return Document(
-            self.title,
-            ", ".join(self.provenance.sources),
-            (Section("Result", (Paragraph(lead), table)), Section("Data", (data,)), *more),
-        )
+
+    def _data(self) -> Section:
+        lines = (sections.rows_line(self.rows), *self.warnings, *self.notes)
+        return Section("Data", (Bullets(lines),))
 
 
 def _joined(row: DecidedRow) -> str:

@@ -5,12 +5,14 @@ from typing import Literal
 
 from evenhand.report import sections
 from evenhand.report.document import Bullets, Chart, Column, Document, Paragraph, Section, Table
+from evenhand.report.first_page import FirstPage, counts_chart, full_report
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted
 from evenhand.report.result import Result
 from evenhand.results import Provenance, Rows
 from evenhand.screening.blind import Unreadable
 
+_TITLE = "Import of blind resumes"
 _MOST_IN_SUMMARY = 20
 _CONTRADICTION = (
     "The same blind text has both labels, here or in an earlier import, so it is not learned "
@@ -55,7 +57,7 @@ class ImportResult(Result):
     def headline(self) -> str:
         relabeled = f" and relabeled {self.relabeled:,}" if self.relabeled else ""
         return (
-            f"Added {counted(self.added, 'resume')}{relabeled}. The database has "
+            f"Added {counted(self.added, 'resume')}{relabeled}, so the database has "
             f"{self.shortlisted:,} shortlisted and {self.not_shortlisted:,} not."
         )
 
@@ -74,7 +76,7 @@ class ImportResult(Result):
             *((each.id, None, each.note) for each in self.noted),
         ]
 
-    def _document(self, most: int | None, *more: Section) -> Document:
+    def _for_a_person(self, most: int | None) -> Section:
         problems = self._problems()
         shown = tuple((file or id, problem) for id, file, problem in problems[:most])
         hidden = len(problems) - len(shown)
@@ -84,25 +86,31 @@ class ImportResult(Result):
             shown,
             f"--out lists {hidden:,} more." if hidden else "",
         )
-        facts = (
-            sections.rows_line(self.rows),
-            f"{self.key} links ids to files. Keep it from anyone who should stay blind.",
-        )
-        return Document(
-            "Import of blind resumes",
-            ", ".join(self.provenance.sources),
-            (
-                Section("Result", (Paragraph(self.headline), Bullets(facts))),
-                Section("For a person", (table,) if shown else ()),
-                *more,
-            ),
-        )
+        return Section("For a person", (table,) if shown else ())
+
+    @property
+    def _key_warning(self) -> str:
+        return f"{self.key} links ids to files. Keep it from anyone who should stay blind."
 
     def _summary(self) -> Document:
-        return self._document(_MOST_IN_SUMMARY)
+        facts = Bullets((sections.rows_line(self.rows), self._key_warning))
+        parts = (
+            Section("Result", (Paragraph(self.headline), facts)),
+            self._for_a_person(_MOST_IN_SUMMARY),
+        )
+        return Document(_TITLE, ", ".join(self.provenance.sources), parts)
 
     def _report(self) -> Document:
-        return self._document(None, sections.provenance(self.provenance))
+        counts = (("Shortlisted", self.shortlisted), ("Not shortlisted", self.not_shortlisted))
+        page = FirstPage(
+            headline=self.headline,
+            chart=counts_chart("Resumes in the database", "Resumes", counts),
+            scope="What was done",
+            audited=f"Resumes were made blind and stored. {sections.rows_line(self.rows)}",
+            next_step=f"Check any resumes listed below, then train a screener. {self._key_warning}",
+        )
+        sources = ", ".join(self.provenance.sources)
+        return full_report(_TITLE, sources, page, [self._for_a_person(None)], (), self.provenance)
 
     def _records(self) -> Records:
         problems = self._problems()

@@ -4,14 +4,17 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Literal
 
+from evenhand.fairness.findings.headline import main_gap
 from evenhand.fairness.records import GroupResult
 from evenhand.fairness.result import AuditResult
-from evenhand.report.formatting import counted, with_interval
+from evenhand.report.first_page import fitting
+from evenhand.report.formatting import counted, figure, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.screening.training.measures import CHANCE, Recovery
 from evenhand.screening.training.result import TrainingResult
 
 ENOUGH_PER_LABEL = 100
+_ORDER = ("adverse", "inconclusive", "not_assessable", "clear", "note")
 # The easiest of several groups can edge past chance by luck alone.
 _PLAINLY_RECOVERED = 0.6
 _VERDICTS: dict[str, tuple[Literal["adverse", "inconclusive", "clear"], str]] = {
@@ -23,10 +26,20 @@ _VERDICTS: dict[str, tuple[Literal["adverse", "inconclusive", "clear"], str]] = 
 
 def headline(result: TrainingResult) -> str:
     erased = f"With {' and '.join(result.erased)} erased, the" if result.erased else "The"
-    return (
-        f"{erased} screener's AUC against past decisions is {_auc(result.auc)}, on "
-        f"{counted(result.rows.used, 'resume')} in {result.folds} folds."
+    agrees = (
+        f"{erased} screener ranks a shortlisted resume above a rejected one "
+        f"{with_interval(result.auc, 'percent')} of the time"
     )
+    wordings = [f"{agrees}, on {counted(result.rows.used, 'resume')}."]
+    gap = main_gap(result.screener_audit) if result.screener_audit else None
+    if gap and gap.is_adverse and gap.ratio is not None:
+        own, other = (", ".join(side.labels) for side in (gap.own, gap.other))
+        often = f"shortlists {own} {figure(gap.ratio, 'ratio')} times as often as {other}"
+        wordings[:0] = [
+            f"{agrees}, but {often}, which is unlikely to be chance.",
+            f"{erased} screener {often}, which is unlikely to be chance.",
+        ]
+    return fitting(*wordings)
 
 
 def findings_of(result: TrainingResult) -> tuple[Finding, ...]:
@@ -42,6 +55,7 @@ def findings_of(result: TrainingResult) -> tuple[Finding, ...]:
                 "text, so give self-reported demographics with --join and --group.",
             )
         )
+    found.sort(key=lambda finding: _ORDER.index(finding.level))
     by_column = groupby(result.recovery, lambda recovery: recovery.column)
     return (*found, *(_of_recovery(list(groups)) for _, groups in by_column))
 

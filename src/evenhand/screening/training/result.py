@@ -24,7 +24,9 @@ from evenhand.report.document import (
     Section,
     Table,
 )
+from evenhand.report.first_page import FirstPage, advice, full_report
 from evenhand.report.flat import Records
+from evenhand.report.formatting import counted
 from evenhand.report.result import Result
 from evenhand.results import Estimate, Finding, Provenance, Rows
 from evenhand.screening.screener import Screener
@@ -137,19 +139,30 @@ def _summary(result: TrainingResult) -> Document:
 
 def _report(result: TrainingResult) -> Document:
     audits = filter(None, (result.label_audit, result.screener_audit, result.unerased_audit))
-    return Document(
-        result.title,
-        _subtitle(result),
-        (
-            _findings(result),
-            Section("Agreement with past decisions", (*_charts(result), _auc_table(result))),
-            Section("What the blind text reveals", tuple(_recovery(result))),
-            *(Section(audit.title, tuple(_audit_blocks(audit))) for audit in audits),
-            Section("Data", (_data(result),)),
-            Section("Limits", (Bullets(_LIMITS),)),
-            sections.provenance(result.provenance),
-        ),
+    step = advice(
+        result.findings,
+        adverse="Find the cause of the gap before using it, and try training with --erase.",
+        unsettled="Add more resumes, with self-reported groups, and train again before use.",
+        clear="Use it only to order resumes for a person to read, and audit each shortlist.",
     )
+    page = FirstPage(
+        headline=result.headline,
+        chart=_charts(result)[0],
+        findings=result.findings,
+        audited=(
+            f"A screener trained on past decisions on {counted(result.rows.used, 'resume')}, "
+            "tested on those it had not seen. AUC is how often it ranks a shortlisted resume above "
+            "a rejected one: 0.5 is a guess."
+        ),
+        next_step=step,
+    )
+    body = (
+        Section("Agreement with past decisions", (_auc_table(result),)),
+        Section("What the blind text reveals", tuple(_recovery(result))),
+        *(Section(audit.title, tuple(_audit_blocks(audit))) for audit in audits),
+    )
+    appendix = (Section("Data", (_data(result),)), Section("Limits", (Bullets(_LIMITS),)))
+    return full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
 
 
 def _charts(result: TrainingResult) -> tuple[Chart, ...]:
