@@ -55,7 +55,9 @@ MAKERS = {
     "cutoffs": lambda: evenhand.cutoffs(applicants(), score="score", by="Job", group="race"),
     "explain scores": lambda: explained(score="score", cutoff=45),
     "explain decisions": lambda: explained(**HIRED),
-    "swap": lambda: evenhand.probe(applicants(200), scorer=scorer, group="race", cutoff=45),
+    "swap": lambda: evenhand.probe(
+        applicants(200), scorer=scorer, group="race", from_="White", to="Black", cutoff=45
+    ),
     **{name: stored(name) for name in ("card", "predict", "features", "redaction")},
     **{name: stored(name) for name in ("import", "screening")},
 }
@@ -133,7 +135,9 @@ def test_rows_that_cannot_be_assessed_fold_into_one_line():
     frame.loc[:11, "race"], frame.loc[:11, "Job"] = ["Asian"] * 7 + ["Other"] * 5, "Cook"
     result = evenhand.audit(frame, group="race", by="Job", **HIRED)
     text = to_markdown(result._report())
-    (line,) = [line for line in text.splitlines() if "Asian (7 people)" in line and "Cook" not in line]
+    (line,) = [
+        line for line in text.splitlines() if "Asian (7 people)" in line and "Cook" not in line
+    ]
     assert line.startswith("Not assessable: ")
     assert "Other (5 people)" in line
     assert "| Black |" in text

@@ -149,7 +149,7 @@ def bare_if_exact(ratio: Estimate) -> Estimate:
     return replace(ratio, low=None, high=None) if ratio.low == ratio.high else ratio
 
 
-def _compared(table: AuditTable) -> list[GroupResult]:
+def compared(table: AuditTable) -> list[GroupResult]:
     """Groups that cannot be assessed are named once, under the table of rates."""
     others = [g for g in largest(table, len(table.groups)) if g.group != table.reference]
     return [group for group in others if group.verdict != "not_assessable"] or others
@@ -174,7 +174,7 @@ def _gaps_table(table: AuditTable) -> Table:
                 g.shortfall.parity,
                 g.shortfall.pooled,
             )
-            for g in _compared(table)
+            for g in compared(table)
             if g.shortfall
         ),
         "A shortfall is how many more of the group would have had the favorable result; a "
@@ -201,7 +201,7 @@ def _tests_table(table: AuditTable) -> Table:
         ),
         tuple(
             (g.name, g.below_four_fifths, g.z, g.p_value, g.p_adjusted, *_more(g))
-            for g in _compared(table)
+            for g in compared(table)
         ),
         f"Corrected for {counted(table.comparisons, 'pair')} of groups. Intervals and z (whose "
         "line is 1.96) are not corrected, so a gap can look firm there and still be inconclusive. "

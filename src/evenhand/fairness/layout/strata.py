@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from evenhand.fairness.layout.groups import count_in_focus, largest, rate_in_focus, ratio_title
+from evenhand.fairness.layout.groups import compared, count_in_focus, rate_in_focus, ratio_title
 from evenhand.fairness.records import AuditTable, Strata
 from evenhand.report.document import Block, Cell, Column, Table
 from evenhand.report.formatting import people
@@ -38,8 +38,8 @@ def _tests(table: AuditTable, strata: Strata) -> Table:
                 a.p_adjusted,
                 a.breslow_day.p_value if a.breslow_day else None,
             )
-            for g in largest(table, len(table.groups))
-            if (a := g.adjusted) and g.group != table.reference
+            for g in compared(table)
+            if (a := g.adjusted)
         ),
         f"People are compared only where their {strata.name} also holds the reference, and "
         f"{people(strata.nobody_to_compare)} shared theirs with no other group at all. A small "
