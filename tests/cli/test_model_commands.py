@@ -38,7 +38,10 @@ def test_train_then_predict(name, run, tmp_path):
     flags = ["--id", "id", "--track", "reweighing", "--out", "card.md", "--out", name]
     assert run("train", "loans.csv", *ROLES, *flags).status == 0
     card = (tmp_path / "card.md").read_text()
-    assert all(f"## {part}" in card for part in ("Use", "Data", "Results", "Limits"))
+    assert all(
+        f"## {part}" in card
+        for part in ("Findings", "Use", "Results", "Appendix: Data", "Appendix: Limits")
+    )
     assert run("predict", name, "new.csv", "--reasons", "--out", "out.csv").status == 0
     table = pd.read_csv(tmp_path / "out.csv")
     assert list(table) == ["id", "score", "decision", "reasons"]

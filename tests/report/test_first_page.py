@@ -35,8 +35,8 @@ def applicants(n=3000):
     return frame.assign(hired=(frame.score > 45).astype(int))
 
 
-def scorer(row):
-    return row["skill"] - 12 * (row["race"] == "Black")
+def scorer(rows):
+    return [row["skill"] - 12 * (row["race"] == "Black") for row in rows]
 
 
 def explained(**target):
