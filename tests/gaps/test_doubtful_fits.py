@@ -72,8 +72,64 @@ def test_separation_leaves_the_gap_among_the_rest(staff):
         ({**PAY, "control": "salary"}, "named twice"),
         ({**PAY, "amount": "degree"}, "degree"),
         ({**PAY, "weight": "w=2"}, "names one column"),
+        ({**PAY, "tolerance": 5}, "0.05 for 5%"),
     ],
 )
 def test_a_question_that_cannot_be_answered(staff, settings, message):
     with pytest.raises(evenhand.EvenhandError, match=message):
         evenhand.gap(staff(50), **settings)
+
+
+@pytest.mark.parametrize("result", [{"amount": "pay"}, {"decision": "ok", "favorable": "True"}])
+@pytest.mark.parametrize("cluster", [None, "id"])
+def test_a_control_that_counts_more_in_one_job_makes_no_gap(staff, result, cluster):
+    frame, rng = staff(3000, jobs=2), np.random.default_rng(1)
+    merit = (frame.years - 7) * np.where(frame.job == "J0", 0.6, 0.05)
+    frame = frame.assign(pay=50 + merit + rng.normal(size=3000), id=range(3000))
+    frame["ok"] = rng.logistic(size=3000) < merit
+    found = evenhand.gap(frame, group="sex", by="job", control="years", cluster=cluster, **result)
+    assert [each.p_adjusted > 0.05 for each in found.tables[0].strata] == [True, True]
+
+
+@pytest.mark.parametrize("cluster", [None, "id"])
+def test_gaps_that_cancel_between_jobs_are_both_found(staff, cluster):
+    frame = staff(1000, gap=0, jobs=2).assign(id=range(1000))
+    frame["salary"] *= np.where(frame.sex == "Male", 1, np.where(frame.job == "J0", 0.9, 1.1))
+    result = evenhand.gap(frame, by="job", control=["years", "degree"], cluster=cluster, **PAY)
+    behind = {(*s.stratum, *s.group) for s in result.tables[0].strata if s.verdict == "adverse"}
+    assert behind == {("J0", "Female"), ("J1", "Male")}
+
+
+def test_a_wild_value_of_a_control_comes_before_the_verdict(staff):
+    frame = staff()
+    assert not evenhand.gap(frame, control="years", **PAY).cautions
+    frame.loc[0, "years"] = 9999
+    assert "has the value 9,999" in evenhand.gap(frame, control="years", **PAY).findings[0].text
+
+
+def test_those_with_no_bonus_count_in_the_means(staff):
+    frame = staff()
+    frame.loc[(frame.sex == "Female") & (frame.index % 2 == 0), "salary"] = 0
+    result, means = evenhand.gap(frame, **PAY), frame.groupby("sex").salary.mean()
+    women = result.tables[0].group("Female")
+    assert women.pay.mean_gap == pytest.approx(1 - means.Female / means.Male)
+    assert "could not be used" in result.cautions[0]
+
+
+def test_blanks_can_be_kept_as_a_category(staff):
+    frame = staff().replace({"degree": {"School": "N/A"}})
+    assert evenhand.gap(frame, control="degree:each", **PAY).people == 600
+
+
+@pytest.mark.parametrize(
+    ("column", "written", "told"),
+    [
+        ("rate_spread", "{:.3f}", "15 basis points"),
+        ("interest rate", "{:.3%}", "1,500 basis points"),
+        ("Rate", "${:.2f}", "paid $0.15"),
+    ],
+)
+def test_the_readers_unit(staff, column, written, told):
+    frame = staff(100)
+    frame[column] = (0.05 + 0.15 * (frame.sex == "Female")).map(written.format)
+    assert told in evenhand.gap(frame, group="sex", amount=column).headline

@@ -120,7 +120,18 @@ def test_probabilities_recover_a_gap_that_labels_would_shrink():
     assert black.adjusted.low < 0.3 < black.adjusted.high < 0.33
     assert black.verdict == "adverse"
     assert "basis points higher" in result.headline
-    assert list(result.to_frame().columns) == ["id", "actual", "expected", "difference"]
+    assert list(result.to_frame().columns) == ["row", "actual", "expected", "difference"]
     for command in (evenhand.gap, evenhand.audit):
         with pytest.raises(evenhand.SpecError, match="New York City"):
             command(loans, probability=settings["probability"], standard="ll144")
+
+
+def test_each_job_has_its_own_regression(staff):
+    frame = staff(900, jobs=3)
+    for each in evenhand.gap(frame, **MODEL, **PAY).tables[0].strata:
+        own = coded(frame[frame.job == each.stratum[0]])
+        fit = smf.ols("np.log(salary) ~ woman + years + C(degree)", own).fit(cov_type="HC2")
+        assert each.adjusted.value == pytest.approx(fit.params["woman"], rel=1e-6)
+        assert each.adjusted.high - each.adjusted.value == pytest.approx(
+            2 * fit.bse["woman"], rel=0.1
+        )

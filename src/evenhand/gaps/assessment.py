@@ -17,22 +17,27 @@ from evenhand.gaps.pay import pay_of
 from evenhand.gaps.persons import Persons
 from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import GapTable, GroupGap, Measure, Part
-from evenhand.gaps.uncertainty import settled
-from evenhand.gaps.within import own_gaps
+from evenhand.gaps.regression import Indices
+from evenhand.gaps.uncertainty import Figure, settled
+from evenhand.gaps.within import Fitter, from_sums, own_gaps
 from evenhand.results import Estimate
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
+from evenhand.tables.spellings import FEMALE, MALE, standard_name
 
 _ZERO = Estimate(0.0, 0.0, 0.0)
 _USUAL_TOLERANCE = 0.01
 # With fewer people than this to a stratum, a logit's odds ratio lies too far from 1.
 _PEOPLE_FOR_ODDS = 10
+# With fewer to each term, it fits one stratum's decisions by heart.
+_PEOPLE_FOR_A_TERM = 5
 
 
 @dataclass(frozen=True)
 class Assessed:
     design: Design
     table: GapTable
+    cautions: list[str]
     warnings: list[str]
     expected: Callable[[Persons], Floats]
     """Each person's result, had they been in the reference group; for those of this design."""
@@ -53,8 +58,8 @@ def assess(
         modeled = amounts.model_amounts(comparison, variables, spec)
         expected = partial(_expected_amounts, comparison, variables, spec)
     else:
-        logits = decisions.fit_logits(comparison, persons := persons.of(design))
-        modeled = decisions.model_decisions(comparison, persons, logits, spec)
+        logits = decisions.fit_logits(comparison, own_persons := persons.of(design))
+        modeled = decisions.model_decisions(comparison, own_persons, logits, spec)
         expected = partial(logits[-1].as_reference, design)
 
     means = _means(design, variables)
@@ -64,6 +69,7 @@ def assess(
         spec.tolerance if "tolerance" in spec.model_fields_set else tolerance,
         measure.lower_is_better,
         tests=max(large - 1 if is_named else math.comb(large, 2), 1),
+        both_ways=not is_named,
     )
     groups = []
     for at, (name, n) in enumerate(zip(design.names, design.sizes.tolist(), strict=True)):
@@ -77,9 +83,11 @@ def assess(
             group = _judged(group, found, obstacle, judge, _parts(comparison, found, variables))
         groups.append(_in_other_units(group, design, at, measure, modeled.groups.get(at)))
     if measure.subject in ("pay", "other") and design.group is not None:
-        pay = pay_of(design, variables, spec, reference)
+        base = reference if is_named else _men_or(design, reference)
+        pay = pay_of(design, variables, spec, base)
         groups = [replace(group, pay=own) for group, own in zip(groups, pay, strict=True)]
-    summed = design.summed
+    summed, fitter = design.summed, _fitter(comparison, variables, spec, persons)
+    judged = [group.verdict != "reference" and group.adjusted.value is not None for group in groups]
     table = GapTable(
         columns=(design.column,),
         reference=(design.names[reference],),
@@ -88,10 +96,45 @@ def assess(
         tolerance=settled(judge.tolerance),
         comparisons=judge.tests,
         groups=tuple(groups),
-        strata=own_gaps(comparison, modeled, judge, groups, measure, clustered=bool(spec.cluster)),
+        strata=own_gaps(comparison, modeled.left, fitter, judge, judged),
     )
-    warnings = diagnosis.warnings(comparison, modeled, variables, table, measure)
-    return Assessed(design, table, list(warnings), expected)
+    few = list(diagnosis.of_few_people(comparison, modeled, table, measure))
+    warnings = [*diagnosis.warnings(comparison, modeled, variables, table, measure)]
+    warnings += [text for text, is_decisive in few if not is_decisive]
+    cautions = [text for text, is_decisive in few if is_decisive]
+    return Assessed(design, table, cautions, warnings, expected)
+
+
+def _fitter(
+    comparison: Comparison, variables: Variables, spec: GapSettings, persons: Persons | None
+) -> Fitter:
+    """A logit and clusters need the rows again for each stratum, so fewer strata are fitted."""
+    if persons is None and not spec.cluster:
+        return Fitter(partial(from_sums, comparison), 1_000)
+
+    @np.errstate(divide="ignore", invalid="ignore")
+    def from_rows(places: Indices) -> dict[int, Figure]:
+        own = Comparison(comparison.design.among(places), comparison.reference, stepwise=False)
+        if persons is None:
+            modeled = amounts.model_amounts(own, variables, spec)
+        elif own.spare(adjusted=True) < _PEOPLE_FOR_A_TERM * len(own.adjusted.kept):
+            return {}
+        else:
+            here = persons.of(own.design)
+            modeled = decisions.model_decisions(own, here, decisions.fit_logits(own, here), spec)
+        return {
+            at: found.adjusted
+            for at, found in modeled.groups.items()
+            if not diagnosis.obstacle(own, modeled, variables, at)
+        }
+
+    return Fitter(from_rows, 100 if comparison.design.summed.rows <= 100_000 else 10)
+
+
+def _men_or(design: Design, reference: int) -> int:
+    """European reports give a gap as a share of men's pay, whoever earns more."""
+    names = [standard_name(name, sex=True) for name in design.names]
+    return names.index(MALE) if {MALE, FEMALE} <= set(names) else reference
 
 
 def _reference(design: Design, spec: GapSettings) -> tuple[int, bool]:

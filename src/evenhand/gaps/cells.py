@@ -14,6 +14,7 @@ from evenhand.fairness.counting.strata import MAX_STRATA
 from evenhand.fairness.counting.tally import Grouping, group_by
 from evenhand.gaps.reading import FAULT, RESULT, UNIT, WEIGHT, Number, Variables, weight_fault
 from evenhand.people.values.bands import Banding
+from evenhand.people.values.cuts import KEEP_EACH
 from evenhand.people.values.labels import UNKNOWN
 from evenhand.people.values.roles import Dimension, dimension_key, read_groups, read_strata
 from evenhand.settings.gap import GapSettings
@@ -27,8 +28,10 @@ _SUM_OF_CHANCES = 1.02
 class Summed:
     """Parallel arrays, with one entry for each cell of people who can be used."""
 
-    table: Table
-    """The usable rows, where further passes are quick."""
+    everyone: Table
+    """Where further passes are quick."""
+    labels: dict[str, dict[str | int | None, str]]
+    """For each group column, the label of each raw value, even of rows that cannot be used."""
     keys: list[Text | Bands]
     levels: list[Levels]
     groups: tuple[Dimension, ...]
@@ -50,6 +53,11 @@ class Summed:
     lost: dict[str, Counter[str]]
     """For each group column, the people of each group who were left out."""
 
+    @property
+    def table(self) -> Table:
+        """The rows that can be used."""
+        return self.everyone.keep(FAULT, ["0"])
+
 
 def weight_sql(spec: GapSettings, row: Cells) -> str:
     return row.number(WEIGHT) if spec.weight_column else "1"
@@ -60,6 +68,7 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
     keys = [dimension_key(table, banding, spec) for banding in variables.labeled]
     if not spec.count:
         hidden = [*[WEIGHT] * bool(spec.weight_column), *[UNIT] * bool(spec.cluster), FAULT]
+        hidden += [variables.amount.hidden] * spec.log
         table = table.stored([*(k.column for k in keys), *(n.hidden for n in numbers), *hidden])
     pairs = list(combinations_with_replacement(range(len(numbers)), 2))
     counts = table.count(
@@ -88,7 +97,8 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
         products[:, one, other] = products[:, other, one] = total
     sums, least, greatest = (np.column_stack(rest[at * size :][:size]) for at in range(3))
     summed = Summed(
-        table=table.keep(FAULT, ["0"]),
+        everyone=table,
+        labels={d.column: _labels(d, key) for d, key in zip(groups, counts.keys, strict=False)},
         keys=keys,
         levels=_levels(counts.keys[:-1], used),
         groups=tuple(map(of_used, groups)),
@@ -142,7 +152,8 @@ def _dimensions(
     readers: list[Callable[..., Dimension]] = [read_groups] * len(variables.groups) + [
         read_strata
     ] * len(variables.strata)
-    readers += [partial(read_strata, blanks_unknown=True)] * len(controls)
+    kept = [table.column(c.removesuffix(KEEP_EACH)) for c in spec.control if c.endswith(KEEP_EACH)]
+    readers += [partial(read_strata, blanks_unknown=each.column not in kept) for each in controls]
     return [
         read(table, banding, spec, factor, counts.people)
         for read, banding, factor in zip(readers, variables.labeled, counts.keys, strict=False)
@@ -152,6 +163,11 @@ def _dimensions(
 def _levels(factors: tuple[Factor[str | int | None], ...], used: NDArray[np.bool_]) -> list[Levels]:
     columns = [[factor.levels[code] for code in factor.codes[used].tolist()] for factor in factors]
     return list(zip(*columns, strict=True)) or [()]
+
+
+def _labels(dimension: Dimension, factor: Factor[str | int | None]) -> dict[str | int | None, str]:
+    pairs = set(zip(factor.codes.tolist(), dimension.codes.tolist(), strict=True))
+    return {factor.levels[raw]: dimension.labels.names[at] for raw, at in pairs if at != UNKNOWN}
 
 
 def _by_label(dimension: Dimension, people: NDArray[np.int64]) -> Counter[str]:

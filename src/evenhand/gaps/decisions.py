@@ -86,7 +86,7 @@ def _newton(
 
 def _regression(design: Design, cell: Indices, numbers: Floats, weight: Floats) -> Regression:
     weighted, size = numbers * weight[:, None], len(design.cells)
-    by_cell = np.array([np.bincount(cell, column, size) for column in (weight, *weighted.T)])
+    by_cell = np.array([np.bincount(cell, c, size) for c in (weight, *weighted.T)], np.float64)
     sums = Sums(by_cell[0], by_cell[1:].T, weighted.T @ numbers)
     return Regression(design.indicators, design.stratum, sums)
 

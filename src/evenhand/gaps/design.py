@@ -1,6 +1,6 @@
 """The terms of one table's regression: its controls, then its groups."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -35,11 +35,19 @@ class Design:
     group_terms: list[int]
     indicators: sparse.csr_array
 
+    def among(self, places: Indices) -> "Design":
+        """The same terms, for only some of the cells."""
+        group = None if self.group is None else self.group[places]
+        cells, indicators = self.cells[places], self.indicators[places]
+        return replace(self, cells=cells, group=group, indicators=indicators)
+
     @cached_property
     def stratum(self) -> Indices:
         if self.summed.strata is None:
-            return np.zeros(len(self.cells), np.intp)
-        return np.asarray(np.unique(self.summed.strata.codes[self.cells], return_inverse=True)[1])
+            codes: Indices = np.zeros(len(self.cells), np.intp)
+        else:
+            codes = np.unique(self.summed.strata.codes[self.cells], return_inverse=True)[1]
+        return codes
 
     @cached_property
     def _sums(self) -> Sums:
@@ -141,5 +149,5 @@ def _check_size(
     if not is_group and before + found > MAX_CATEGORIES:
         raise DataError(
             f"{place} different values, and the controls can have {MAX_CATEGORIES:,} categories in "
-            "all. Give it as --by instead, which takes many more."
+            "all. If it is a job or a site, give it as --by instead, which takes many more."
         )

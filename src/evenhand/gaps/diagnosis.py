@@ -1,25 +1,21 @@
 """What can make a fit less than it seems, each in a plain sentence with a count."""
 
-import re
 from collections.abc import Iterator
 
 import numpy as np
 
 from evenhand.gaps.design import Design
+from evenhand.gaps.judging import FEWEST_PEOPLE
 from evenhand.gaps.models import Comparison, Modeled
 from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import GapTable, Measure
 from evenhand.gaps.wording import and_list, size_text
 from evenhand.report.formatting import counted, people
-from evenhand.tables.spellings import name_words
 
 # The share of a group's variance that one control accounts for, or the distance between means.
 _TELLING_SHARE, _TELLING_DEVIATIONS = 0.5, 2.0
 _FEW_CARRIERS = 8
 _SHARE_WORTH_A_NOTE = 0.05
-_AWARDED = re.compile(
-    r"\b(rank|level|grade|title|band|tier|step|position|rating|performance|promot\w+|review)\b"
-)
 
 
 def obstacle(
@@ -28,6 +24,8 @@ def obstacle(
     """Why a group's gap cannot be told apart from the controls' effect, if it cannot."""
     design, fit = comparison.design, comparison.adjusted
     term, reference = design.group_terms[group], design.names[comparison.reference]
+    if design.sizes[comparison.reference] < FEWEST_PEOPLE:
+        return f"the reference, {reference}, has fewer than {FEWEST_PEOPLE} people"
     if not fit.is_known(term):
         involved = {
             t for lost, parts in fit.repeats.items() if term in (lost, *parts) for t in parts
@@ -39,14 +37,11 @@ def obstacle(
     for name, low, high in _ranges(design, variables, (group, comparison.reference)):
         if low[0] > high[1] or high[0] < low[1]:
             return f"its {name} does not overlap with that of {reference}, so nobody is alike"
-    if (
-        modeled.groups[group].certain == design.sizes[group]
-        and len(modeled.groups[group].steps) > 1
-    ):
+    if modeled.groups[group].certain < design.sizes[group]:
+        return None
+    if design.controls:
         return "the controls alone settle every one of its decisions"
-    if modeled.groups[group].certain == design.sizes[group]:
-        return "everyone who is alike had the same result"
-    return None
+    return "everyone who is alike had the same result"
 
 
 def _ranges(
@@ -85,24 +80,37 @@ def warnings(
         if found.certain:
             yield (
                 f"For {people(found.certain)} of {who}, everyone alike in the controls had the "
-                "same "
-                "result. They can show no gap, and count as having none."
+                "same result. They can show no gap, and count as having none."
             )
         if group.mean in (0, 1) and measure.unit == "share":
             yield f"All {people(group.n)} of {who} had the same result, so there is no odds ratio."
-        errors, degrees = found.errors, found.adjusted.degrees
+    if table.strata and all(each.verdict == "not_assessable" for each in table.strata):
+        by = and_list([banding.column for banding in variables.strata])
+        yield f"No {by} could be tested by itself, so a gap in only one of them would go unseen."
+
+
+def of_few_people(
+    comparison: Comparison, modeled: Modeled, table: GapTable, measure: Measure
+) -> Iterator[tuple[str, bool]]:
+    """Each gap that a few people drive, and whether one of them could decide the verdict."""
+    for at, found in modeled.groups.items():
+        errors, degrees, gap = found.errors, found.adjusted.degrees, table.groups[at].adjusted.value
+        if gap is None or measure.unit == "share":
+            continue
         carriers = errors.second**2 / errors.fourth if errors.fourth else np.inf
         largest = np.sqrt(errors.largest_square)
-        is_few = carriers < min(_FEW_CARRIERS, degrees / _FEW_CARRIERS) or (
-            carriers < 2 < degrees / 4
+        is_few = (
+            carriers < min(_FEW_CARRIERS, degrees / _FEW_CARRIERS) or carriers < 2 < degrees / 4
         )
-        if is_few and measure.unit != "share" and largest > comparison.rounding:
-            yield (
-                f"A few people drive the result for {who}: about {round(carriers):,} account for "
-                f"most of its uncertainty, and leaving out one would move the gap by about "
-                f"{size_text(largest, measure)}. Look for them among the largest differences in "
-                f"--out FILE.csv{', and try --log' * (measure.unit == 'amount')}."
+        if is_few and largest > comparison.rounding:
+            text = (
+                f"A few people drive the gap between {table.groups[at].name} and "
+                f"{table.reference[0]}: most of its uncertainty comes from about "
+                f"{people(round(carriers))}, and leaving out one would move it by about "
+                f"{size_text(largest, measure)}. Look for the largest differences in each "
+                f"person's results{', and try --log' * (measure.unit == 'amount')}."
             )
+            yield text, bool(largest > max(abs(gap) / 2, table.tolerance))
 
 
 def _of_repeats(comparison: Comparison, variables: Variables) -> Iterator[str]:
@@ -175,29 +183,3 @@ def _telling_controls(comparison: Comparison, variables: Variables, group: int) 
     ):
         names.append(and_list([banding.column for banding in variables.strata]))
     return names
-
-
-def of_controls(variables: Variables) -> Iterator[str]:
-    named = [each.column for each in (*variables.strata, *variables.controls)]
-    if awarded := [name for name in named if _AWARDED.search(name_words(name))]:
-        yield (
-            f"The organization itself may award {and_list(awarded)}. If it does so unevenly, "
-            "allowing "
-            "for that hides a gap instead of explaining it, so read the gap without it too."
-        )
-
-
-def of_lost(design: Design) -> Iterator[str]:
-    """Rows left out for a blank or unusable value, and whose they were."""
-    summed = design.summed
-    lost = {why: n for why, n in summed.left_out.items() if n and why in summed.faults}
-    if not lost:
-        return
-    whose = dict(summed.lost.get(design.column, ()))
-    told = "; ".join(f"{why}: {n:,}" for why, n in lost.items())
-    groups = ", ".join(f"{name} {n:,}" for name, n in whose.items())
-    yield (
-        f"{counted(sum(lost.values()), 'row')} could not be used ({told})."
-        + f" By {design.column}: {groups}." * bool(groups)
-        + " If those people are not a cross-section, the true gap may differ."
-    )

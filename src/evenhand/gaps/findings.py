@@ -60,10 +60,8 @@ def _without_adverse(
             f"{_why_not(group)}."
         )
     limit = w.size_text(result.tables[0].tolerance, result.measure)
-    return (
-        f"With 95% confidence, no group is over {limit} worse off than the "
-        f"reference{w.alike(result, brief=True)}."
-    )
+    among = f"Among people{alike}, no" if (alike := w.alike(result, brief=True)) else "No"
+    return f"{among} group is over {limit} worse off overall, with 95% confidence."
 
 
 def _adjusted(result: GapFigures, table: GapTable, group: GroupGap, *, brief: bool = False) -> str:
@@ -73,7 +71,7 @@ def _adjusted(result: GapFigures, table: GapTable, group: GroupGap, *, brief: bo
 
 
 def _in_stratum(result: GapFigures, table: GapTable, own: StratumGap) -> str:
-    sides = w.who(table, own.group), w.who(table, table.reference)
+    sides = w.who(table, own.group), w.who(table, own.reference)
     text = w.comparison(*sides, own.adjusted, result.measure)
     return f"Where {w.and_list(result.by)} is {', '.join(own.stratum)}, {text}"
 
@@ -113,14 +111,19 @@ def _of_table(result: GapFigures, table: GapTable) -> Iterator[Finding]:
             level = "note" if _is_ahead(result, table, group) else group.verdict
             yield Finding(level, " ".join(parts))
     adverse = _adverse_strata(table)
-    overall = {group.group for group in table.groups if group.verdict == "adverse"}
-    # Where the whole shows the gap, its strata mostly repeat it.
-    told = [each for each in adverse if each.group not in overall][:MOST_TOLD_APART]
+    told = [each for each in adverse if _adds_to_the_whole(table, each)][:MOST_TOLD_APART]
     for each in told:
         chance = f"That is unlikely to be chance ({p_text(each.p_adjusted)})."
         yield Finding("adverse", f"{_in_stratum(result, table, each)}. {chance}")
     if rest := [f"{e.group[0]} in {', '.join(e.stratum)}" for e in adverse if e not in told]:
         yield Finding("adverse", f"By itself, the gap is adverse for {some_of(rest)}.")
+
+
+def _adds_to_the_whole(table: GapTable, own: StratumGap) -> bool:
+    """Where the whole shows a gap, its strata mostly repeat it."""
+    whole, ends = table.group(*own.group), (own.adjusted.low, own.adjusted.high)
+    least = min(abs(end or 0) for end in ends)
+    return whole.verdict != "adverse" or least > abs(whole.adjusted.value or 0)
 
 
 def _how_sure(result: GapFigures, table: GapTable, group: GroupGap) -> str:
@@ -145,14 +148,18 @@ def _how_much(result: GapFigures, table: GapTable, group: GroupGap) -> Iterator[
     mean = table.group(*table.reference).mean
     if measure.unit == "amount" and measure.subject == "pay" and mean and mean > 0:
         yield f"The gap is {figure(abs(gap) / mean, 'percent')} of the reference's mean."
-    if group.verdict == "clear":
+    if group.verdict != "adverse":
         return
     if (cost := group.cost) and (cost.value or 0) > 0:
         ends = " to ".join(w.money(max(end or 0, 0), measure) for end in (cost.low, cost.high))
+        settings, whom = result.provenance.settings, f"these {people(group.n)}"
+        if "weight" in settings:
+            whom = "the people whom the weights stand for"
+        elif "cluster" in settings:
+            whom = f"all {group.n:,} of their rows"
         yield (
-            f"Closing it for these {people(group.n)} would cost about "
-            f"{w.money(cost.value or 0, measure)} ({ends}), over the period that {measure.column} "
-            "covers."
+            f"Closing it for {whom} would cost about {w.money(cost.value or 0, measure)} ({ends}), "
+            f"over the period that {measure.column} covers."
         )
     if measure.basis_points and measure.unit == "amount":
         yearly = abs(gap) * measure.basis_points * 10

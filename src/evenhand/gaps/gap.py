@@ -3,15 +3,14 @@
 import hashlib
 import json
 import logging
-import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 from evenhand._version import __version__
-from evenhand.errors import SpecError, quoted
-from evenhand.gaps import diagnosis
+from evenhand.errors import SpecError
+from evenhand.gaps import cautions, measures
 from evenhand.gaps.assessment import assess
 from evenhand.gaps.cells import Summed, sum_cells
 from evenhand.gaps.design import designs_of
@@ -19,11 +18,10 @@ from evenhand.gaps.findings import findings_of, headline
 from evenhand.gaps.listing import Listing
 from evenhand.gaps.persons import load_persons
 from evenhand.gaps.reading import MAX_CONTROLS, Variables, read_variables
-from evenhand.gaps.records import GapTable, Measure, Unit
+from evenhand.gaps.records import GapTable
 from evenhand.gaps.result import GapResult
 from evenhand.people.columns import columns_named
 from evenhand.people.guessing.noticing import notice
-from evenhand.people.values.amounts import kind_of_amount
 from evenhand.report.flat import Records
 from evenhand.results import RESULT_FORMAT, Provenance, Rows
 from evenhand.settings.audit import PeopleSettings
@@ -31,7 +29,6 @@ from evenhand.settings.gap import GapSettings
 from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.engines.remote import is_remote
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
 logger = logging.getLogger(__name__)
@@ -100,7 +97,7 @@ def _listed_later(data: Data, join: Data | None, spec: GapSettings) -> Records:
 def _fit(
     table: Table, variables: Variables, summed: Summed, spec: GapSettings, listed: bool
 ) -> GapResult:
-    measure = _measure(variables, summed, spec)
+    measure = measures.measure_of(variables, summed, spec)
     is_logit = measure.unit == "share" and not spec.probability
     persons, listing = None, None
     if is_logit or listed:
@@ -113,11 +110,14 @@ def _fit(
         replace(each.table, matches=listing.matches(each) if listing and spec.matches else None)
         for each in assessed
     )
-    warnings = [
-        *(text for each in assessed for text in each.warnings),
-        *(text for design in designs for text in diagnosis.of_lost(design)),
-    ]
-    warnings += [*diagnosis.of_controls(variables), *[_PROBABILITIES] * bool(spec.probability)]
+    doubts = [*notice(table, PeopleSettings.of(spec)), *measures.cautions(measure, variables, spec)]
+    warnings = []
+    for each in assessed:
+        doubts += [*each.cautions, *cautions.of_outliers(each.design, variables)]
+        warnings += each.warnings
+        lost = cautions.of_lost(each.design)
+        (doubts if cautions.are_many_lost(each.design) else warnings).extend(lost)
+    warnings += [*cautions.of_controls(variables), *[_PROBABILITIES] * bool(spec.probability)]
     dimensions = [*summed.groups, *summed.categories.values()]
     return GapResult(
         format=RESULT_FORMAT,
@@ -129,7 +129,7 @@ def _fit(
         controls=tuple(each.column for each in variables.controls),
         by=tuple(banding.column for banding in variables.strata),
         tables=tables,
-        cautions=(*notice(table, PeopleSettings.of(spec)), *_of_direction(measure, spec)),
+        cautions=tuple(dict.fromkeys(doubts)),
         warnings=tuple(dict.fromkeys(warnings)),
         people=int(summed.people.sum()),
         rows=Rows.of(summed.rows, summed.left_out),
@@ -179,40 +179,6 @@ def _check(spec: GapSettings) -> None:
 
 def _has_several(columns: Sequence[str]) -> bool:
     return len(columns) > 1
-
-
-def _measure(variables: Variables, summed: Summed, spec: GapSettings) -> Measure:
-    column = variables.result.column
-    if not spec.amount:
-        return Measure(column, variables.rule, "share", "decision", False, "", None)
-    kind = kind_of_amount(column) or "other"
-    if {"ln", "log"} & set(name_words(column).split()) or (kind == "pay" and spec.lower_is_better):
-        kind = "other"
-    symbol = re.search("[$€£¥₹]", "".join(filter(None, list(variables.sample)[:100])))
-    mean = abs(summed.amount.sum() / summed.weight.sum())
-    # A rate of 6.5% can be written as 6.5 or as 0.065.
-    points = (
-        (10_000 if mean < 0.3 else 100) if kind == "rate" and mean < 50 and not spec.log else None
-    )
-    unit: Unit = "log" if spec.log else "amount"
-    return Measure(
-        column,
-        variables.rule,
-        unit,
-        kind,
-        spec.lower_is_better,
-        symbol[0] if symbol else "",
-        points,
-    )
-
-
-def _of_direction(measure: Measure, spec: GapSettings) -> Iterator[str]:
-    if measure.subject == "rate" and "lower_is_better" not in spec.model_fields_set:
-        yield (
-            f"A higher {quoted(measure.column)} was counted as better. If it is what people are "
-            "charged, the verdicts point the wrong way: add --lower-is-better. If not, add "
-            "--higher-is-better."
-        )
 
 
 def _fingerprint(tables: Sequence[GapTable]) -> str:

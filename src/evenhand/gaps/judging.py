@@ -1,6 +1,6 @@
 """From a gap, its interval and its test to one word."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.gaps.uncertainty import Figure
@@ -16,6 +16,11 @@ class Judge:
     tolerance: float
     lower_is_better: bool
     tests: int
+    both_ways: bool
+    """Whether the reference, which nobody named, can itself be the one behind."""
+
+    def is_adverse_for_reference(self, figure: Figure) -> bool:
+        return self.both_ways and self.of(replace(figure, value=-figure.value))[1] == "adverse"
 
     def of(self, figure: Figure) -> tuple[float, Verdict]:
         """The corrected p-value, and the verdict."""

@@ -129,9 +129,7 @@ def _style(measure: Measure) -> Style:
 
 
 def _unit(measure: Measure) -> str:
-    return {"amount": measure.column, "log": "log points, close to percent", "share": "points"}[
-        measure.unit
-    ]
+    return {"amount": measure.column, "log": "log points", "share": "points"}[measure.unit]
 
 
 def _gaps_chart(result: GapFigures, table: GapTable) -> Intervals:
@@ -187,7 +185,8 @@ def _gaps(result: GapFigures, table: GapTable) -> Table:
             )
             for g in table.groups
         ),
-        f"Each gap is the group less {table.reference[0]}{w.alike(result)}."
+        f"Each gap is the group less {w.who(table, table.reference)}{w.alike(result)}."
+        + " Log points are near to percent: -10 is 9.5% less." * (measure.unit == "log")
         + f" Left out for an unknown group: {people(table.unknown)}." * bool(table.unknown),
     )
 
@@ -243,8 +242,8 @@ def _pay(table: GapTable) -> Iterator[Table]:
                 *(Column(title, "percent") for title in titles),
             ),
             tuple(rows),
-            "These describe everyone in the data, as European pay reports do. A gap is how far the "
-            "group is under the reference, and a quarter shows the group's share of its people.",
+            "These describe everyone who has an amount, as European pay reports do. A gap is how "
+            "far the group is under the one at 0%, and a quarter shows the group's share of it.",
         )
 
 
@@ -259,15 +258,24 @@ def _strata(result: GapFigures, table: GapTable) -> Iterator[Block]:
             f"The adjusted gap within each {by} ({_unit(result.measure)})",
             (
                 *(Column(by), Column("Group"), Column("People", "count")),
-                *(Column(table.reference[0], "count"), Column("Gap", _style(result.measure))),
+                *(Column("Against"), Column("Their number", "count")),
+                Column("Gap", _style(result.measure)),
                 Column("Verdict", "verdict"),
             ),
             tuple(
-                (", ".join(s.stratum), s.group[0], s.n, s.reference_n, s.adjusted, s.verdict)
+                (
+                    ", ".join(s.stratum),
+                    *s.group,
+                    s.n,
+                    *s.reference,
+                    s.reference_n,
+                    s.adjusted,
+                    s.verdict,
+                )
                 for s in table.strata
             ),
             f"The largest with at least {FEWEST_PEOPLE} people of each group, and any other with a "
-            "significant gap. Verdicts allow for their number; the intervals do not.",
+            "significant gap. Each has a fit of its own. Only the verdicts allow for their number.",
         )
 
 

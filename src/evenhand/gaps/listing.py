@@ -56,10 +56,13 @@ class Listing:
         """For a decision, 1 is favorable, and what is expected is the chance of that."""
         rows, actual = self.persons.rows, self._actual(self.persons)
         summed = tables[0].design.summed
-        records: dict[str, NDArray[Any]] = {"id": self._ids[rows]}
+        id_title = "id" if self.spec.id or self.spec.one_per else "row"
+        records: dict[str, NDArray[Any]] = {id_title: self._ids[rows]}
         for dimension in (*summed.groups, *(summed.strata.dimensions if summed.strata else ())):
             names = np.array([*dimension.labels.names, None], object)
-            title = dimension.column + "_" * (dimension.column in ("id", "actual", "expected"))
+            title = dimension.column + "_" * (
+                dimension.column in (id_title, "actual", "expected", "difference")
+            )
             records[title] = names[dimension.codes[self.persons.cell]]
         records["actual"] = actual
         for assessed in tables:

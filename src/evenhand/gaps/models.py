@@ -18,6 +18,7 @@ class Comparison:
 
     design: Design
     reference: int
+    stepwise: bool = True
 
     @cached_property
     def raw(self) -> Fit:
@@ -38,7 +39,9 @@ class Comparison:
 
     @property
     def others(self) -> list[int]:
-        return [group for group in range(len(self.design.names)) if group != self.reference]
+        group = self.design.group
+        present = range(len(self.design.names)) if group is None else np.unique(group).tolist()
+        return [each for each in present if each != self.reference]
 
     def gap(self, fit: Fit, group: int) -> float:
         return float(fit.coefficients @ self.design.contrast(group, self.reference))
@@ -50,6 +53,8 @@ class Comparison:
 
     def steps(self) -> list[list[int]]:
         """The control terms as each control is added, starting with none."""
+        if not self.stepwise:
+            return [self.design.control_terms]
         blocks = list(self.design.controls.values())
         return [[term for block in blocks[:n] for term in block] for n in range(len(blocks) + 1)]
 

@@ -6,7 +6,7 @@ import numpy as np
 
 from evenhand.gaps.cells import weight_sql
 from evenhand.gaps.design import Design
-from evenhand.gaps.reading import RESULT, Variables
+from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import Pay
 from evenhand.gaps.regression import Indices
 from evenhand.gaps.uncertainty import settled
@@ -20,35 +20,34 @@ _EXACT_UP_TO, _FINE_STEPS, _COARSE_STEPS = 200_000, 2**30, 1_024
 
 
 def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: int) -> list[Pay]:
-    assert design.group is not None
-    summed, weight = design.summed, partial(weight_sql, spec)
+    """Of everyone who has an amount, even if it is zero or a control is blank."""
+    summed, weight, amount = design.summed, partial(weight_sql, spec), variables.amount
     at = [dimension.column for dimension in summed.groups].index(design.column)
     steps = _FINE_STEPS if summed.rows <= _EXACT_UP_TO else _COARSE_STEPS
-    counts = summed.table.count(
-        [summed.keys[at], LogSteps(RESULT, 0.0, steps)],
+    counts = summed.everyone.count(
+        [summed.keys[at], LogSteps(amount.hidden, 0.0, steps)],
         weight=spec.count,
         totals=[
             Total("sum", weight),
-            Total("sum", lambda row: f"{weight(row)} * {row.number(RESULT)}"),
+            Total("sum", lambda row: f"{weight(row)} * {row.number(amount.hidden)}"),
         ],
     )
-    known = {
-        summed.levels[cell][at]: own for cell, own in zip(design.cells, design.group, strict=True)
-    }
-    group = np.array([known.get(level, -1) for level in counts.keys[0].levels])[
-        counts.keys[0].codes
-    ]
-    used = (group >= 0) & (counts.totals[0] > 0)
-    group, weights, bins = group[used], counts.totals[0][used], counts.keys[1].codes[used]
-    values = counts.totals[1][used] / weights + variables.result.center
-    values = np.exp(values) if spec.log else values
+    (labels, bins), (weights, totals) = counts.keys, counts.totals
+    places = {name: place for place, name in enumerate(design.names)}
+    names = [summed.labels[design.column].get(level) for level in labels.levels]
+    group = np.array([-1 if name is None else places.get(name, -1) for name in names])[labels.codes]
+    has_amount = np.array([level is not None for level in bins.levels])[bins.codes]
+    used = (group >= 0) & has_amount & (weights > 0)
+    group, weights, values = (
+        group[used],
+        weights[used],
+        totals[used] / weights[used] + amount.center,
+    )
 
     groups = range(len(design.names))
     medians = [_median(values[group == own], weights[group == own]) for own in groups]
-    means = design.by_group(summed.amount[design.cells]) / design.by_group(
-        summed.weight[design.cells]
-    )
-    quarters = _quarters(values, weights, bins)
+    means = np.bincount(group, weights * values) / np.bincount(group, weights)
+    quarters = _quarters(values, weights, bins.codes[used])
     return [
         Pay(
             settled(medians[own]),

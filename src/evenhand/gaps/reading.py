@@ -45,6 +45,8 @@ class Variables:
     """Its table has the hidden columns, and the rows that cannot be used as well."""
     rule: str
     result: Number
+    amount: Number
+    """As it is written, even where the result is its logarithm."""
     groups: tuple[Banding, ...]
     probabilities: dict[str, Number]
     """By label, the reference first."""
@@ -97,6 +99,7 @@ def read_variables(table: Table, spec: GapSettings) -> Variables:
         reader.with_faults(),
         rule,
         result,
+        reader.amount or result,
         groups,
         probabilities,
         strata,
@@ -112,6 +115,7 @@ class _Reader:
     def __init__(self, people: People, spec: GapSettings) -> None:
         self.people, self.table, self.spec = people, people.table, spec
         self.faults: dict[str, Formula] = {}
+        self.amount: Number | None = None
         self._samples: dict[str, Counter[str | None]] = {}
 
     def sample(self, column: str) -> Counter[str | None]:
@@ -151,7 +155,8 @@ class _Reader:
         if spec.amount and not spec.log:
             return _amount_rule(column, spec), self.number(column, hidden=RESULT)
 
-        read_as = self.number(column, centered=False).hidden
+        self.amount = self.number(column)
+        read_as = f"{self.amount.hidden} as read"
         if spec.cutoff is not None and spec.score:
             passes = f"{'<=' if spec.lower_is_better else '>='} {double(spec.cutoff)}"
             self._add(
@@ -164,7 +169,7 @@ class _Reader:
         self._add(
             RESULT,
             lambda row: (
-                f"CASE WHEN {row.number(read_as)} > 0 "
+                f"CASE WHEN {finite(row.number(read_as))} > 0 "
                 f"THEN ln({row.number(read_as)}) - {double(center)} END"
             ),
         )

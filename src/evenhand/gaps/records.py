@@ -69,11 +69,13 @@ class StratumGap:
 
     stratum: tuple[str, ...]
     group: tuple[str, ...]
+    reference: tuple[str, ...]
+    """The table's, unless that is the group behind here."""
     n: int
     reference_n: int
     adjusted: Estimate
-    p_adjusted: float | None
-    verdict: Verdict
+    p_adjusted: float | None = None
+    verdict: Verdict = "not_assessable"
 
 
 @dataclass(frozen=True, slots=True)

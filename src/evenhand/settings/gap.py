@@ -35,7 +35,7 @@ class GapSettings(
         standard=UNLISTED,
         score="A score that, with a cutoff, makes the decision.",
         lower_is_better="Which end of the amount or score is good.",
-        tolerance="A gap too small to matter; by default 1% of an amount, or 0.01 of a rate.",
+        tolerance="A gap too small to matter: 0.01 by default, or 1% of an amount's mean.",
     )
 
     @property

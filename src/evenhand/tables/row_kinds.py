@@ -58,11 +58,11 @@ _NOTE_ROW = (
     f"(?i)(?:{_END}*{_NOTE}{_END}{_END}+|{_END}*{_ANY}*[a-z]:{_END}{_ANY}*{_END}{_END}+"
     f"|(?:{_NOTE_WORDS})(?: [a-z]+)?:? {_ANY}*[0-9]{_ANY}*{_END}{_ANY}*{_END}{_END}{_END}+)"
 )
-_ASIDE = re.compile(f"{_TOTAL_ROW[4:]}|{_NOTE_ROW[4:]}", re.IGNORECASE)
-_TOTAL_LABEL = re.compile(
-    f"{_LABEL}|{_ALL[4:]}|{_ANY}* totals|sum|everyone|everybody|combined|aggregate"
-    "|(?:company|organization|firm|agency)[ -]?wide",
-    re.IGNORECASE,
+# Compiling these takes a while, so `re` does it on first use.
+_ASIDE = f"{_TOTAL_ROW}|{_NOTE_ROW[4:]}"
+_TOTAL_LABEL = (
+    f"(?i){_LABEL}|{_ALL[4:]}|{_ANY}* totals|sum|everyone|everybody|combined|aggregate"
+    "|(?:company|organization|firm|agency)[ -]?wide"
 )
 _COMMON_VALUES = 24
 _LONGEST_LABEL = 300
@@ -71,12 +71,12 @@ _LONGEST_LABEL = 300
 def is_aside(row: Row) -> bool:
     """Whether a row, padded to the table's width, is a total or a note."""
     cells = [(cell or "").strip()[:_LONGEST_LABEL] for cell in row]
-    return bool(_ASIDE.fullmatch(_END.join(cells) + _END))
+    return bool(re.fullmatch(_ASIDE, _END.join(cells) + _END))
 
 
 def is_total_label(text: str | None) -> bool:
     """Whether a label in a table of counts names a total, as `Overall_totals` or `All` does."""
-    return bool(_TOTAL_LABEL.fullmatch((text or "")[:_LONGEST_LABEL].replace("_", " ").strip()))
+    return bool(re.fullmatch(_TOTAL_LABEL, (text or "")[:_LONGEST_LABEL].replace("_", " ").strip()))
 
 
 def row_kind_sql(source: Source, sample: Sequence[Row], *, weighted: bool) -> str:

@@ -140,6 +140,8 @@ def _of_marks(result: CutoffsFigures) -> Iterator[Finding]:
             yield Finding("note", text)
         else:
             yield Finding("clear" if is_clear else "inconclusive", text)
+    if reaching and "at" not in result.provenance.settings:
+        yield Finding("note", "Only some marks were tried. One between them may do: add --at X.")
     if others := sorted(reaching[_MOST_MARKS_TOLD:], key=lambda each: each.cutoff):
         names = "; ".join(each.name + _how(each) for each in others)
         yield Finding("note", f"Every group also reaches {line} at {names}.")

@@ -8,7 +8,8 @@ from evenhand.tables.spellings import name_words
 _PAY = re.compile(
     r"\b(?:(?:base|gross|net|total|annual|hourly)?(?:pay|salary|wages?|comp)|salaries|b?sal"
     r"|bonus(?:es)?|compensation|earnings|remuneration|stipend|payrate"
-    r"|(?:hourly|daily|weekly|monthly|annual|base|hour|day) rate|rate per (?:hour|day))\b"
+    r"|(?:hourly|daily|weekly|monthly|annual|base|hour|day) rate|rate per (?:hour|day)"
+    r"|annual base)\b"
 )
 _RATE = re.compile(r"\b(?:rate|apr|interest|spread|markup|price|fees?|premium|charges)\b")
 _OTHER = re.compile(r"\b(?:income|raise|amount|amt|limit|usd|eur|gbp)\b")
