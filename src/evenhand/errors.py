@@ -37,7 +37,7 @@ class EvenhandError(Exception):
 
     @property
     def for_page(self) -> str:
-        return _reworded(self.message, _as_label)
+        return with_labels(self.message)
 
 
 def flag_of(key: str) -> str:
@@ -46,6 +46,21 @@ def flag_of(key: str) -> str:
 
 def label_of(key: str) -> str:
     return key.replace("_", " ").capitalize()
+
+
+def settings_named(message: str) -> list[str]:
+    keys = (found.replace("-", "_") for found in re.findall(rf"{_QUOTED}|--([a-z0-9-]+)", message))
+    return [key for key in keys if key in SETTINGS]
+
+
+def with_labels(message: str, label: Callable[[str], str] = label_of) -> str:
+    """With each flag as the label of its field."""
+
+    def as_label(key: str, value: str) -> str:
+        is_placeholder = re.fullmatch(r"[A-Z=]*", value)
+        return f"\u201c{label(key)}\u201d{'' if is_placeholder else f' {value}'}"
+
+    return _reworded(message, as_label)
 
 
 def _reworded(message: str, word: Callable[[str, str], str]) -> str:
@@ -65,11 +80,6 @@ def _reworded(message: str, word: Callable[[str, str], str]) -> str:
 def _as_keyword(key: str, value: str) -> str:
     is_bare = re.fullmatch(r"""[A-Z]*|[\d.]*\d|['"].*""", value)
     return f"{'from_' if key == 'from' else key}={value if is_bare else repr(value)}"
-
-
-def _as_label(key: str, value: str) -> str:
-    is_placeholder = re.fullmatch(r"[A-Z=]*", value)
-    return f"\u201c{label_of(key)}\u201d{'' if is_placeholder else f' {value}'}"
 
 
 class SpecError(EvenhandError):

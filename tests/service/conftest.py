@@ -92,6 +92,25 @@ def people():
     return pd.DataFrame(simulate_ats(2000, seed=3).columns).drop(columns=["age", "decision"])
 
 
+@pytest.fixture
+def hires():
+    """Of 60 each, 10 women and 40 men are hired. At equal scores, women are paid 2,000 less."""
+    rows = [
+        {
+            "Applicant": f"A-{60 * side + at:03}",
+            "Gender": gender,
+            "Race": "Asian" if at % 2 else "White",
+            "Hispanic": "Yes" if at % 10 == 0 else None,
+            "Result": "Hired" if at < hired else None,
+            "Test": 40 + at,
+            "Salary": base + 100 * at + 50 * (at % 3),
+        }
+        for side, (gender, hired, base) in enumerate([("Female", 10, 48_000), ("Male", 40, 50_000)])
+        for at in range(60)
+    ]
+    return pd.DataFrame(rows)
+
+
 @pytest.fixture(scope="session")
 def posts(people):
     """A thousand decisions as the API takes them. The first thousand people are the past."""
@@ -161,7 +180,7 @@ def serving(location, tmp_path):
     """Start `evenhand serve` as users do, in a process group of its own."""
 
     @contextmanager
-    def serving(*flags):
+    def serving(*flags, **variables):
         log = tmp_path / "server.log"
         command = [sys.executable, "-m", "evenhand", "serve", "--port", "0", "--database", location]
         with (
@@ -172,7 +191,7 @@ def serving(location, tmp_path):
                 stderr=errors,
                 text=True,
                 start_new_session=True,
-                env=os.environ | {"TMPDIR": str(tmp_path)},
+                env=os.environ | {"TMPDIR": str(tmp_path), **variables},
             ) as process,
         ):
             try:

@@ -25,19 +25,22 @@ API = "http://testserver/api/v1"
 ALLOWED = {
     "submit review audit": """
         GET / | GET /docs | GET /try | POST /try | POST /predict | GET /password | POST /password
-        POST /sign-out | API GET /scorers | GET /scorers/{scorer}""",
+        POST /sign-out | GET /help | API GET /scorers | GET /scorers/{scorer}""",
     "submit": "POST decisions | POST batches | POST resumes | POST files | GET files",
     "review": "POST reviews | POST decisions/{number}",
     "review audit": """
         GET decisions | GET queue | GET export | GET decisions/{id:path} | GET decisions/{number}
-        GET reviews | GET dashboard | GET /audit | POST /audit | POST /audit/steps""",
+        GET reviews | GET dashboard | GET /audit | POST /audit | POST /audit/steps
+        GET /audit/{key}/{name}/start | GET /audit/{key}/{name}/columns | POST /audit/{key}/delete
+        GET /audit/{key}/{name}/values | POST /audit/{key}/{name}/values
+        GET /audit/{key}/reports/{number} | GET /audit/{key}/reports/{number}/{part}.{kind}""",
     "audit": "GET versions | GET /history",
     "": """
         GET /scorers | POST /scorers | POST /scorers/upload | POST retrain | GET erasures
         POST erasures | POST versions/{number}/restore | GET /accounts | POST /accounts
         POST /accounts/revoke | DELETE /accounts/{name} | POST delete | DELETE /scorers/{scorer}""",
 }
-OPEN = {"/health", "/openapi.json", "/sign-in"}
+OPEN = {"/health", "/openapi.json", "/sign-in", "/open"}
 
 
 @only_sqlite

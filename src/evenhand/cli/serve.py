@@ -22,6 +22,9 @@ Database = Annotated[
 
 
 def serve(
+    open_browser: Annotated[
+        bool, option("", "Open it in your browser, signed in, with no account.", "--open")
+    ] = False,
     port: Annotated[
         int, typer.Option(metavar="N", min=0, max=65535, help="The port; 0 picks a free one.")
     ] = 8000,
@@ -39,12 +42,20 @@ def serve(
         int, typer.Option(metavar="N", min=1, max=64, help="How many processes answer requests.")
     ] = 1,
 ) -> None:
-    """Check live decisions, and queue the doubtful ones for people to review."""
+    """Audit files in a browser, and queue live decisions for people to review."""
     require_service()
     from evenhand.web.server import run
 
     location = database or (DEMO_DATABASE if demo else DEFAULT_DATABASE)
-    run(location, host=host, port=port, demo=demo, models=model or [], workers=workers)
+    run(
+        location,
+        host=host,
+        port=port,
+        demo=demo,
+        models=model or [],
+        workers=workers,
+        open_browser=open_browser,
+    )
 
 
 def require_service() -> None:

@@ -27,6 +27,10 @@ SESSION_LIFE = timedelta(hours=12)
 THROTTLE_WINDOW = timedelta(minutes=15)
 MOST_FAILURES_PER_NAME, MOST_FAILURES_PER_ADDRESS = 5, 50
 SHORTEST_PASSWORD = 12
+THROTTLED = f"Too many failed attempts. Try again in {THROTTLE_WINDOW.seconds // 60} minutes."
+LOCAL = "(this computer)"
+"""Whoever follows a one-use link. NAME_PATTERN refuses it, so no password can sign in as it."""
+LINK_LIFE = timedelta(minutes=10)
 
 _HASHER = PasswordHasher()
 # Each check takes 64 MB, so a crowd of attempts must wait its turn.
@@ -134,13 +138,43 @@ def sign_in(database: Database, name: str, password: str, address: str) -> str |
             _HASHER.verify(stored or _decoy(), password.encode(errors="replace"))
     except VerificationError:
         return None
+    with database.writing() as connection:
+        _forgive(connection, name)
+        return _start_session(connection, name)
+
+
+def make_link(database: Database) -> str:
+    """A secret that signs in as an admin, once. It waits among the sessions, but is not one."""
+    secret = secrets.token_urlsafe(32)
+    account = {"role": "admin", "is_token": False, "secret_hash": "", "revoked_at": None}
+    insert = database.insert(accounts).values(name=LOCAL, created_at=now(), **account)
+    link = {"secret_hash": _link_hash(secret), "account": LOCAL, "expires_at": now() + LINK_LIFE}
+    with database.writing() as connection:
+        connection.execute(insert.on_conflict_do_update(index_elements=["name"], set_=account))
+        connection.execute(sessions.insert(), link)
+        history.record(connection, LOCAL, "make_sign_in_link")
+    return secret
+
+
+def use_link(database: Database, secret: str) -> str | None:
+    """The secret of a new session, or None if the link is unknown, used or too old."""
+    query = sessions.delete().where(
+        sessions.c.secret_hash == _link_hash(secret), sessions.c.expires_at > now()
+    )
+    with database.writing() as connection:
+        return _start_session(connection, LOCAL) if connection.execute(query).rowcount else None
+
+
+def _start_session(connection: sa.Connection, name: str) -> str:
     secret = secrets.token_urlsafe(32)
     session = {"secret_hash": _digest(secret), "account": name, "expires_at": now() + SESSION_LIFE}
-    with database.writing() as connection:
-        connection.execute(sessions.delete().where(sessions.c.expires_at < now()))
-        connection.execute(sessions.insert(), session)
-        _forgive(connection, name)
+    connection.execute(sessions.delete().where(sessions.c.expires_at < now()))
+    connection.execute(sessions.insert(), session)
     return secret
+
+
+def _link_hash(secret: str) -> str:
+    return f"link {_digest(secret)}"
 
 
 def sign_out(database: Database, secret: str) -> None:
@@ -159,8 +193,7 @@ def _count_attempt(database: Database, name: str, address: str) -> None:
         columns = (attempts.name_hash, attempts.address_hash)
         for column, value, most in zip(columns, hashes, limits, strict=True):
             if (connection.scalar(sa.select(sa.func.count()).where(column == value)) or 0) >= most:
-                minutes = THROTTLE_WINDOW.seconds // 60
-                raise ThrottledError(f"Too many failed attempts. Try again in {minutes} minutes.")
+                raise ThrottledError(THROTTLED)
         row = {"name_hash": hashes[0], "address_hash": hashes[1], "at": now()}
         connection.execute(sign_in_attempts.insert(), row)
 

@@ -16,6 +16,8 @@ from evenhand.errors import EvenhandError
 from evenhand.review.store.database import Database
 from evenhand.web import problems, uploads
 from evenhand.web.access import ServiceDep, check_form
+from evenhand.web.analysis.jobs import StillWorkingError
+from evenhand.web.answers import Answers
 from evenhand.web.api import admin, decisions, predict, scorers
 from evenhand.web.api.shapes import Problem
 from evenhand.web.gate import API_PREFIX, Gate
@@ -41,6 +43,7 @@ def create_app(config: Config) -> FastAPI:
         sweeping = asyncio.create_task(_sweep_forever(service))
         yield
         sweeping.cancel()
+        await asyncio.to_thread(service.pool.shutdown, cancel_futures=True)
         service.database.close()
 
     app = FastAPI(
@@ -66,6 +69,8 @@ def create_app(config: Config) -> FastAPI:
     app.head("/health", include_in_schema=False)(health)
     for kind in (EvenhandError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, problems.handle)
+    app.add_exception_handler(StillWorkingError, audit.show_progress)
+    app.add_middleware(Answers)
     app.add_middleware(Gate, service=service)
     _declare_tokens(app.openapi())
     return app

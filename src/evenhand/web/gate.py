@@ -23,7 +23,8 @@ from evenhand.web.service import Service
 logger = logging.getLogger("evenhand.web")
 
 API_PREFIX = "/api/v1"
-OPEN_PATHS = ("/health", "/openapi.json", "/sign-in")
+OPEN_PATHS = ("/health", "/openapi.json", "/sign-in", "/open")
+FAULT = "This is a fault in Evenhand. The service's log shows where."
 
 _UPLOAD_PATH = re.compile(r"/audit|(/api/v1)?/scorers(/upload|/[^/]+/(files|resumes))?")
 _HEADERS = [
@@ -62,9 +63,7 @@ class Gate:
             answer = await self._refusal(request) or self._app
             await answer(scope, _limited(receive, _most_bytes(scope["path"])), sending)
         except Exception as error:
-            # An exception's message can quote someone's data, so only its place is logged.
-            frames = "".join(traceback.format_tb(error.__traceback__))
-            logger.error("%s\n%s", type(error).__name__, frames)
+            log_fault(error)
             if not status:
                 await _fault(request, error)(scope, receive, sending)
         # The route's pattern, since the path itself can hold a candidate's id.
@@ -102,6 +101,12 @@ class Gate:
         return await run_in_threadpool(find, database, secret)
 
 
+def log_fault(error: Exception) -> None:
+    """An exception's message can quote someone's data, so only its place is logged."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s\n%s", type(error).__name__, frames)
+
+
 def _unknown(request: Request) -> Response:
     if not is_api(request):
         return RedirectResponse("/sign-in", 303)
@@ -114,7 +119,7 @@ def _fault(request: Request, error: Exception) -> Response:
     if isinstance(error, exc.OperationalError | exc.TimeoutError | exc.IntegrityError):
         message = "The database is busy or out of reach. Try again; repeating a post is harmless."
         return problem(request, 503, message, {"retry-after": "5"})
-    return problem(request, 500, "This is a fault in Evenhand. The service's log shows where.")
+    return problem(request, 500, FAULT)
 
 
 def _most_bytes(path: str) -> int:

@@ -13,7 +13,8 @@ from evenhand.errors import EvenhandError
 from evenhand.report import formatting
 from evenhand.report.document import Document
 from evenhand.report.html import to_body
-from evenhand.web import access
+from evenhand.review.accounts import LOCAL
+from evenhand.web import access, forms, wording
 from evenhand.web.cookies import csrf_token
 from evenhand.wording import number_text
 
@@ -31,6 +32,7 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
         "warning": None,
         "notes": (),
         "scorer": None,
+        "mistake": None,
     }
     if isinstance(error := values.get("error"), EvenhandError):
         values["error"] = error.for_page
@@ -61,7 +63,9 @@ def _environment() -> Environment:
         lstrip_blocks=True,
     )
     environment.globals.update(access=access, pairs=lambda texts: [(text, text) for text in texts])
+    environment.globals.update(headings=wording.HEADINGS, signs=forms.SIGNS, local=LOCAL)
     environment.filters.update(
+        zip=zip,
         figure=lambda value, style="amount": (
             "n/a" if value is None else formatting.figure(value, style)
         ),

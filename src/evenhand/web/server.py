@@ -1,6 +1,5 @@
 """Starting the service: prepare the database once, say how to sign in, and run the workers."""
 
-import ipaddress
 import os
 import shlex
 import socket
@@ -16,6 +15,7 @@ from evenhand.errors import SpecError
 from evenhand.review import accounts
 from evenhand.review import demo as simulated
 from evenhand.review.store.database import Database
+from evenhand.web.loopback import is_loopback, open_when_ready
 from evenhand.web.service import CONFIG_VARIABLE, Config, load_models
 from evenhand.web.uploads import ROOT_PREFIX
 
@@ -32,15 +32,37 @@ _LOGGING = {
 
 
 def run(
-    location: str, *, host: str, port: int, demo: bool, models: Sequence[Path], workers: int
+    location: str,
+    *,
+    host: str,
+    port: int,
+    demo: bool,
+    models: Sequence[Path],
+    workers: int,
+    open_browser: bool = False,
 ) -> None:
     load_models(models)
-    port = _free_port(host, port)
+    if open_browser and not is_loopback(host):
+        raise SpecError(
+            "--open signs in with no password, so it is for this machine only. Drop --host."
+        )
+    port = _free_port(host, port, or_any=open_browser)
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     with closing(Database(location)) as database:
         database.migrate()
         if demo:
             simulated.fill(database)
-        print(_welcome(database, host, port), flush=True)
+        lines = [f"Evenhand is starting at {url} with the database {database.name}"]
+        if open_browser:
+            link = f"{url}/open?key={accounts.make_link(database)}"
+            lines.append(f"If no browser opens, follow this link, which works once: {link}")
+            lines.append("Leave this window open while you work.")
+            open_when_ready(link, host, port)
+        else:
+            lines.append(_how_to_sign_in(database))
+        if not is_loopback(host):
+            lines.append("Other machines can reach this address. Put a TLS proxy in front of it.")
+        print("\n".join([*lines, "Press Ctrl-C to stop."]), flush=True)
     with TemporaryDirectory(prefix=ROOT_PREFIX) as uploads:
         config = Config(database=location, uploads=Path(uploads), models=tuple(models))
         os.environ[CONFIG_VARIABLE] = config.model_dump_json()
@@ -59,39 +81,28 @@ def run(
         )
 
 
-def _free_port(host: str, port: int) -> int:
+def _free_port(host: str, port: int, *, or_any: bool = False) -> int:
     """Find out now, before a password that is shown only once has been made."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as trial:
             return int(trial.getsockname()[1])
     except OSError as error:
+        if or_any and port:
+            return _free_port(host, 0)
         raise SpecError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
         ) from error
 
 
-def _welcome(database: Database, host: str, port: int) -> str:
-    address = f"[{host}]" if ":" in host else host
-    lines = [f"Evenhand is starting at http://{address}:{port} with the database {database.name}"]
+def _how_to_sign_in(database: Database) -> str:
     existing = accounts.everyone(database)
-    if any(not account.is_token for account in existing):
-        lines.append(
+    if any(not account.is_token and account.name != accounts.LOCAL for account in existing):
+        return (
             "Sign in with your account. To reset a password: evenhand admin account NAME "
             f"--role ROLE --database {shlex.quote(database.name) if database.is_sqlite else 'URL'}"
         )
-    else:
-        taken = {token.name for token in existing}
-        name = next(n for at in count() if (n := f"admin{at or ''}") not in taken)
-        password = accounts.create(database, "(first start)", name, "admin", is_token=False)
-        lines.append(f"Sign in as {name}, with this password, which is shown only now: {password}")
-    if not _is_loopback(host):
-        lines.append("Other machines can reach this address. Put a TLS proxy in front of it.")
-    return "\n".join([*lines, "Press Ctrl-C to stop."])
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+    taken = {token.name for token in existing}
+    name = next(n for at in count() if (n := f"admin{at or ''}") not in taken)
+    password = accounts.create(database, "(first start)", name, "admin", is_token=False)
+    return f"Sign in as {name}, with this password, which is shown only now: {password}"

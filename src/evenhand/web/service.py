@@ -1,7 +1,8 @@
 """What one worker holds: its database, its saved models and the folder for uploads."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -25,6 +26,8 @@ class Service:
     database: Database
     uploads: Path
     models: dict[str, Model]
+    pool: ThreadPoolExecutor = field(default_factory=lambda: ThreadPoolExecutor(4))
+    """For work on uploads that can outlast a request."""
 
     def model(self, name: str | None) -> tuple[str, Model]:
         """The name can be left out when there is only one."""

@@ -1,4 +1,4 @@
-"""Uploaded files on disk: for one request, or for the few steps of an audit."""
+"""Uploaded files on disk: for one request, or for as long as an analysis is worked on."""
 
 import hashlib
 import os
@@ -6,7 +6,7 @@ import re
 import secrets
 import shutil
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -16,7 +16,8 @@ from fastapi import UploadFile
 from evenhand.errors import EvenhandError
 from evenhand.review.errors import NotFoundError
 
-KEPT_SECONDS = 3600
+UPLOAD, ANSWER = "kept", "answer"
+KEPT_SECONDS, ANSWER_SECONDS = 3600, 600
 ROOT_PREFIX = "evenhand-uploads-"
 
 Files = list[Path | None]
@@ -34,20 +35,40 @@ def on_disk(root: Path, *uploads: UploadFile | None) -> Iterator[Files]:
             raise
 
 
-def keep(root: Path, owner: str, *uploads: UploadFile | None) -> str:
-    """Returns the key with which the same account, and no other, can find the files again."""
-    key = secrets.token_hex(16)
-    _save(_folder(root, owner, key), uploads)
-    return key
+def keep(root: Path, owner: str, uploads: Mapping[str, Sequence[UploadFile]]) -> tuple[str, Path]:
+    """Each field's files go in a folder of its name."""
+    key, folder = new_folder(root, owner, UPLOAD)
+    for name, own in uploads.items():
+        _save(folder / name, own)
+    return key, folder
 
 
-def kept(root: Path, owner: str, key: str) -> Files:
-    folder = _folder(root, owner, key)
-    if not folder.is_dir():
+def kept(root: Path, owner: str, key: str) -> Path:
+    """Using an upload starts its hour afresh."""
+    try:
+        os.utime(folder := folder_of(root, owner, key, UPLOAD))
+    except FileNotFoundError:
         raise NotFoundError(
-            "An upload is deleted after an hour, and this one is gone. Upload it again."
-        )
-    return [next(place.iterdir(), None) for place in sorted(folder.iterdir())]
+            "This upload is gone: each is deleted an hour after its last use. Upload it again."
+        ) from None
+    return folder
+
+
+def files_in(folder: Path) -> list[Path]:
+    return sorted(folder.glob("*/*"), key=lambda path: int(path.parent.name))
+
+
+def new_folder(root: Path, owner: str, kind: str) -> tuple[str, Path]:
+    """With the key by which the same owner, and no other, can find it again."""
+    key = secrets.token_hex(16)
+    (folder := folder_of(root, owner, key, kind)).mkdir(parents=True)
+    return key, folder
+
+
+def folder_of(root: Path, owner: str, key: str, kind: str) -> Path:
+    # Half the digest, since Windows limits the length of a path.
+    digest = hashlib.sha256(f"{owner} {key}".encode(errors="replace")).hexdigest()[:32]
+    return root / f"{kind}-{digest}"
 
 
 def sweep(root: Path) -> None:
@@ -55,19 +76,17 @@ def sweep(root: Path) -> None:
     # Systems clear out temporary folders that look unused.
     os.utime(root)
     owner = root.stat().st_uid
-    for folder in {*root.glob("kept-*"), *root.parent.glob(f"{ROOT_PREFIX}*/*")}:
+    ours = [folder for kind in (UPLOAD, ANSWER) for folder in root.glob(f"{kind}-*")]
+    for folder in {*ours, *root.parent.glob(f"{ROOT_PREFIX}*/*")}:
+        life = ANSWER_SECONDS if folder.name.startswith(ANSWER) else KEPT_SECONDS
         # Another worker may have been quicker.
         with suppress(OSError):
             is_ours = not folder.parent.is_symlink() and folder.parent.stat().st_uid == owner
-            if is_ours and time.time() - folder.stat().st_mtime > KEPT_SECONDS:
+            if is_ours and time.time() - folder.stat().st_mtime > life:
                 shutil.rmtree(folder)
 
 
-def _folder(root: Path, owner: str, key: str) -> Path:
-    return root / f"kept-{hashlib.sha256(f'{owner} {key}'.encode(errors='replace')).hexdigest()}"
-
-
-def _save(folder: Path, uploads: tuple[UploadFile | None, ...]) -> Files:
+def _save(folder: Path, uploads: Sequence[UploadFile | None]) -> Files:
     paths: Files = []
     for at, upload in enumerate(uploads):
         (place := folder / str(at)).mkdir(parents=True)

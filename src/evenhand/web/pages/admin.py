@@ -9,6 +9,7 @@ from evenhand.errors import EvenhandError
 from evenhand.review import accounts
 from evenhand.web import limits
 from evenhand.web.access import Admin, Auditor, ServiceDep
+from evenhand.web.answers import SHOWN_ONCE
 from evenhand.web.api import shapes
 from evenhand.web.api.admin import list_history
 from evenhand.web.problems import status_of
@@ -38,7 +39,9 @@ def add_account(
         )
     except EvenhandError as error:
         return _accounts(request, service, status_of(error), error=error)
-    return _accounts(request, service, 201, made={"name": name, "kind": kind, "secret": secret})
+    shown = _accounts(request, service, 201, made={"name": name, "kind": kind, "secret": secret})
+    shown.headers[SHOWN_ONCE] = "1"
+    return shown
 
 
 @router.post("/accounts/revoke")

@@ -1,174 +1,219 @@
-"""An audit without a terminal: upload a file, pick its columns and values, and get the report."""
+"""An analysis without a terminal: upload a file, pick its columns and values, get the report."""
 
-from collections import Counter
-from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal
+import shutil
+from typing import Annotated, Literal
 
-import fastexcel
-from fastapi import APIRouter, Form, Request, UploadFile
+from fastapi import APIRouter, Depends, File, Form, Path, Request, UploadFile
+from markupsafe import Markup
 from pydantic import BaseModel
-from starlette.responses import HTMLResponse, Response
+from starlette.responses import Response
 
-from evenhand.errors import EvenhandError, SpecError, quoted
-from evenhand.fairness.audit import audit
-from evenhand.people.values.labels import is_age, label_key, natural_order, tidy
-from evenhand.people.values.roles import people_by_level
-from evenhand.settings.audit import AuditSettings
-from evenhand.settings.base import READING
+from evenhand.errors import DataError, EvenhandError, quoted, settings_named
+from evenhand.settings.base import EVERYDAY, READING
 from evenhand.settings.shared import Reading
-from evenhand.settings.spec import Spec, resolve_spec
-from evenhand.tables.engines.local import start_engine
-from evenhand.tables.formats.files import identify
-from evenhand.tables.formats.workbooks import SeveralSheetsError
-from evenhand.tables.formats.xlsx import check_size
-from evenhand.tables.numerals import looks_numeric
-from evenhand.tables.opening import open_table
-from evenhand.tables.table import Text
-from evenhand.web import forms, uploads
+from evenhand.web import files, forms, uploads
 from evenhand.web.access import Reader, ServiceDep
-from evenhand.web.files import needed
-from evenhand.web.problems import status_of
-from evenhand.web.rendering import DRAWING, page
+from evenhand.web.analysis import columns, looking, meanings, mistakes, reports, values
+from evenhand.web.analysis.drafts import Draft, Upload
+from evenhand.web.analysis.jobs import StillWorkingError
+from evenhand.web.analysis.questions import QUESTIONS, Name, question_in
+from evenhand.web.rendering import go_to, page
+from evenhand.web.wording import Mistake, in_page_words
 
 router = APIRouter(prefix="/audit")
 
-_ROWS_SAMPLED, _MOST_VALUES = 2_000, 50
-# The values are marked on a page of their own, and a page has no exit status.
-_SIDES = ("favorable", "unfavorable")
-_FIELDS = forms.fields_of(AuditSettings, without=(*_SIDES, "fail_on", "definition"))
-_DOWNLOADS = {"html": "text/html", "pdf": "application/pdf", "xlsx": "application/octet-stream"}
+_SAVED = "Your saved settings are filled in. Check any dates among them, which may be last time's."
 
 
-class Choices(BaseModel):
-    """Beside the settings. Each step's form carries the earlier steps' in hidden fields."""
+def _upload(key: str, service: ServiceDep, account: Reader) -> Upload:
+    return Upload(key, uploads.kept(service.uploads, account.name, key))
+
+
+Kept = Annotated[Upload, Depends(_upload)]
+Number = Annotated[int, Path(ge=1, le=10**6)]
+
+
+class Step(BaseModel):
+    """Beside the settings. With `value` and `meaning`, one post can go straight to a report."""
 
     upload: str
+    question: Name = "audit"
     step: Literal["columns", "values", "report", "html", "pdf", "xlsx"] = "columns"
+    ll144: bool = False
     value: list[str] = []
     meaning: list[str] = []
 
-    def marked(self) -> dict[str, list[str]]:
-        meanings = list(zip(self.value, self.meaning, strict=False))
-        return {side: [value for value, own in meanings if own == side] for side in _SIDES}
+
+def show_progress(request: Request, waiting: Exception) -> Response:
+    return page(request, "progress.html", 202, waiting=waiting)
 
 
 @router.get("")
-def upload_form(request: Request, _: Reader) -> Response:
-    return page(request, "audit_upload.html")
+def upload_form(request: Request, _: Reader, question: Name = "audit") -> Response:
+    return _upload_page(request, question)
+
+
+def _upload_page(
+    request: Request, name: Name, mistake: Mistake | None = None, way_on: str | None = None
+) -> Response:
+    shown = {"questions": QUESTIONS, "name": name, "mistake": mistake, "way_on": way_on}
+    return page(request, "audit_upload.html", 422 if mistake else 200, **shown)
 
 
 @router.post("")
-def upload(
+def receive(
     request: Request,
     service: ServiceDep,
     account: Reader,
-    file: UploadFile | None = None,
-    join: UploadFile | None = None,
+    question: Annotated[Name, Form()] = "audit",
+    file: Annotated[list[UploadFile] | None, File()] = None,
+    join: Annotated[list[UploadFile] | None, File()] = None,
+    spec: UploadFile | None = None,
 ) -> Response:
-    key = uploads.keep(service.uploads, account.name, file, join)
-    return step(request, Choices(upload=key), {}, service, account)
+    try:
+        saved = files.spec_from(service, spec).to_dict()
+    except EvenhandError as error:
+        text = (
+            f"{in_page_words(error.message)} Choose a file made by \u201cSave the settings\u201d."
+        )
+        return _upload_page(request, question, Mistake(text=text, place="spec"))
+    given = {"file": file or [], "join": join or []}
+    upload = Upload(*uploads.keep(service.uploads, account.name, given))
+    if not upload.files:
+        shutil.rmtree(upload.folder)
+        return _upload_page(request, question, Mistake(text="Choose a file.", place="file"))
+    name = question_in(saved, question)
+    settings = forms.with_blanks_named(QUESTIONS[name].own(saved))
+    notice = _SAVED if saved else None
+    upload.save(Draft(name=name, settings=settings, is_new=not saved, notice=notice))
+    return go_to(upload.address(name, "start"))
+
+
+@router.get("/{key}/{name}/start")
+def first_look(request: Request, upload: Kept, name: Name, service: ServiceDep) -> Response:
+    """A file that is no table is refused here, on the upload page."""
+    onward = upload.address(name, "columns")
+    try:
+        if len(looking.look(service.pool, upload, upload.draft(name).reading()).columns) < 2:
+            raise DataError(
+                f"{quoted(upload.title)} is not a table with a column for each thing known about "
+                "a person. Export it as CSV or Excel. If it is one, set --delimiter."
+            )
+    except EvenhandError as error:
+        named = set(settings_named(error.message)) & Reading.model_fields.keys()
+        if not named & {"sheet", "join_sheet", "join_on"}:
+            is_second = any(path.name in error.message for path in upload.joined or ())
+            place = "join" if is_second else "file"
+            mistake = Mistake(text=in_page_words(error.message), place=place)
+            return _upload_page(request, name, mistake, onward if named else None)
+    return go_to(onward)
+
+
+@router.get("/{key}/{name}/columns")
+def pick_columns(request: Request, upload: Kept, name: Name, service: ServiceDep) -> Response:
+    draft, sheets = upload.draft(name), looking.sheets(service.pool, upload)
+    mistake = None if draft.mistake and draft.mistake.on_values else draft.mistake
+    try:
+        look = looking.look(service.pool, upload, draft.reading())
+    except EvenhandError as error:
+        look, mistake = looking.Look(), mistakes.placed(error, draft)
+    if look.columns and draft.is_new:
+        columns.fill_in(draft, look)
+        upload.save(draft)
+    opened = [EVERYDAY, *draft.question.open_headings]
+    opened += [READING] * bool(sheets.join_sheet or not look.columns)
+    return page(
+        request,
+        "audit_columns.html",
+        upload=upload,
+        question=draft.question,
+        questions=QUESTIONS,
+        look=look,
+        sections=columns.sections(draft, look, sheets),
+        opened=opened,
+        reading=READING,
+        mistake=mistake,
+        notice=draft.notice,
+        notes=list(map(in_page_words, look.notes)),
+    )
 
 
 @router.post("/steps")
-def step(
-    request: Request,
-    choices: Annotated[Choices, Form()],
-    posted: forms.Posted,
-    service: ServiceDep,
-    account: Reader,
+def take_columns(
+    step: Annotated[Step, Form()], posted: forms.Posted, service: ServiceDep, account: Reader
 ) -> Response:
-    file, join = uploads.kept(service.uploads, account.name, choices.upload)
-    path = needed(file, "the decisions or scores")
-    shown: dict[str, Any] = {"file": path.name, "choices": choices, "columns": [], "values": []}
-    sheets = {"sheet": _sheets(path), "join_sheet": _sheets(join or path)}
-    shown |= {"posted": posted, "fields": _FIELDS, "reading": READING, "sheets": sheets}
+    upload = _upload(step.upload, service, account)
+    draft = upload.draft("nyc" if step.ll144 else step.question)
+    columns.take(draft, posted)
+    for side in ("favorable", "unfavorable") if step.value else ():
+        marks = zip(step.value, step.meaning, strict=False)
+        draft.settings[side] = [value for value, meaning in marks if meaning == side]
+    upload.save(draft)
+    if step.step in ("columns", "values"):
+        return go_to(upload.address(draft.name, step.step))
+    if "decision" in draft.settings:
+        meanings.check_sides(draft, "decision")
+    report = upload.address("reports", upload.place_order(draft))
+    return go_to(report if step.step == "report" else f"{report}/report.{step.step}")
+
+
+@router.get("/{key}/{name}/values")
+def mark_values(request: Request, upload: Kept, name: Name, service: ServiceDep) -> Response:
+    draft = upload.draft(name)
     try:
-        with open_table(path, forms.spec_from(Reading, posted), join=join) as table:
-            seen = zip(table.columns, table.peek(table.columns, _ROWS_SAMPLED), strict=True)
-            shown["columns"] = [option for column in seen for option in _options(*column)]
-            if choices.step == "columns":
-                return page(request, "audit_columns.html", **shown)
-            spec = forms.spec_from(AuditSettings, posted)
-            _check(spec)
-            if spec.decision:
-                counts = table.count([Text(spec.decision)])
-                sizes = people_by_level(counts.keys[0], counts.people)
-                found = _spellings(Counter(dict(zip(counts.keys[0].levels, sizes, strict=True))))
-                shown["values"] = _few(spec.decision, found)
-        if choices.step == "values":
-            return page(request, "audit_values.html", **shown)
-        return _report(path, join, spec, choices)
+        boxes = values.boxes(service.pool, upload, draft)
     except EvenhandError as error:
-        if isinstance(error, SeveralSheetsError):
-            notice = "This workbook has several sheets. Pick which to read."
-            return page(request, "audit_columns.html", notice=notice, **shown)
-        template = "audit_values.html" if shown["values"] else "audit_columns.html"
-        return page(request, template, status_of(error), error=error, **shown)
+        return _back_to_field(upload, draft, error)
+    mistake = draft.mistake if draft.mistake and draft.mistake.on_values else None
+    shown = {"upload": upload, "question": draft.question, "boxes": boxes, "mistake": mistake}
+    return page(request, "audit_values.html", **shown)
 
 
-def _sheets(path: Path) -> list[str]:
-    """A workbook's sheets, if it has a choice of them. Reading the file reports any fault."""
+@router.post("/{key}/{name}/values")
+def take_values(upload: Kept, name: Name, posted: forms.Posted, service: ServiceDep) -> Response:
+    draft = upload.draft(name)
     try:
-        with start_engine() as engine:
-            file = identify(path, engine)
-            if file.format != "workbook":
-                return []
-            check_size(file)
-            names = fastexcel.read_excel(file.path.read_bytes()).sheet_names
-    except Exception:
-        return []
-    return names if len(names) > 1 else []
+        values.take(draft, values.boxes(service.pool, upload, draft), posted)
+    except (EvenhandError, StillWorkingError):
+        # The columns were changed in another tab, so these answers are to other questions.
+        return go_to(upload.address(name, "values"))
+    if is_back := "back" in posted:
+        draft.mistake = None
+    upload.save(draft)
+    if is_back or draft.mistake:
+        return go_to(upload.address(name, "columns" if is_back else "values"))
+    return go_to(upload.address("reports", upload.place_order(draft)))
 
 
-def _check(spec: Spec) -> None:
-    if not spec.group:
-        raise SpecError("Pick at least one column of groups to compare.")
-    if (spec.decision and spec.score) or not (
-        spec.decision or spec.score or spec.stage or spec.total
-    ):
-        raise SpecError("Pick either the column with the decision or the one with the score.")
+@router.get("/{key}/reports/{number}")
+def report(request: Request, upload: Kept, number: Number, service: ServiceDep) -> Response:
+    question = upload.order(number).draft.question
+    try:
+        shown = reports.shown(service.pool, upload, number)
+    except EvenhandError as error:
+        return _back_to_field(upload, upload.draft(question.name), error)
+    about = {"upload": upload, "question": question, "number": number}
+    return page(request, "audit_report.html", shown=shown, report=Markup(shown.html), **about)
 
 
-def _spellings(counts: Counter[Any]) -> Counter[str]:
-    """Values that differ only in case or spacing, under the commonest spelling."""
-    usual: dict[str, str] = {}
-    merged = Counter[str]()
-    for value, times in counts.most_common():
-        if value:
-            merged[usual.setdefault(label_key(value), tidy(value))] += times
-    return merged
+@router.get("/{key}/reports/{number}/{part}.{kind}")
+def download(upload: Kept, number: Number, part: reports.Part, kind: reports.Kind) -> Response:
+    try:
+        return reports.download(upload, number, part, kind)
+    except EvenhandError as error:
+        error.args = (upload.without_folders(error.message),)
+        raise
 
 
-def _options(name: str, counts: Counter[str | None]) -> list[tuple[str, str]]:
-    """A column as a menu offers it, with its commonest values."""
-    values = _spellings(counts)
-    examples = ", ".join(value[:24] for value, _ in values.most_common(3))
-    is_number = 2 * sum(map(looks_numeric, values)) > len(values)
-    cut = [(f"{name}:40", f"{name}, under 40 against 40 and over")] * (is_number and is_age(name))
-    return [(name, f"{name} ({examples})"), *cut]
+@router.post("/{key}/delete")
+def delete(upload: Kept) -> Response:
+    shutil.rmtree(upload.folder, ignore_errors=True)
+    if upload.folder.exists():
+        raise DataError("The file is still being read. Delete it again in a moment.")
+    return go_to("/?deleted=1")
 
 
-def _few(column: str, values: Counter[str]) -> list[tuple[str, int]]:
-    if not 0 < len(values) <= _MOST_VALUES:
-        raise SpecError(
-            f"Column {quoted(column)} has {len(values):,} different values, so it does not look "
-            "like a decision. Pick another, or pick it as the score."
-        )
-    return sorted(values.items(), key=lambda item: natural_order(item[0]))
-
-
-def _report(path: Path, join: Path | None, spec: Spec, choices: Choices) -> Response:
-    if spec.decision:
-        if not all(choices.marked().values()):
-            raise SpecError("Mark at least one value as favorable, and one as unfavorable.")
-        spec = resolve_spec(spec, choices.marked())
-    result = audit(path, spec=spec, join=join)
-    kind = choices.step if choices.step in _DOWNLOADS else "html"
-    with TemporaryDirectory(prefix="evenhand-") as folder, DRAWING:
-        result.save(saved := Path(folder, f"report.{kind}"))
-        content = saved.read_bytes()
-    if choices.step not in _DOWNLOADS:
-        return HTMLResponse(content)
-    headers = {"content-disposition": f'attachment; filename="{saved.name}"'}
-    return Response(content, media_type=_DOWNLOADS[kind], headers=headers)
+def _back_to_field(upload: Upload, draft: Draft, error: EvenhandError) -> Response:
+    draft.mistake = mistakes.placed(error, draft)
+    upload.save(draft)
+    return go_to(upload.address(draft.name, "values" if draft.mistake.on_values else "columns"))

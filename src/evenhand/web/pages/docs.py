@@ -1,14 +1,26 @@
-"""The API's reference, drawn from its OpenAPI schema with no script and no network."""
+"""Help, and the API's reference, each drawn from its declarations with no script or network."""
 
 from typing import Any
 
 from fastapi import APIRouter, Request
 from starlette.responses import Response
 
+from evenhand.web import forms, wording
 from evenhand.web.access import Anyone
+from evenhand.web.analysis.questions import QUESTIONS
 from evenhand.web.rendering import page
 
 router = APIRouter()
+
+
+@router.get("/help")
+def show_help(request: Request, _: Anyone) -> Response:
+    fields = {
+        wording.label_of(declared.key): forms.hint_of(declared)
+        for question in reversed(QUESTIONS.values())
+        for declared in question.fields()
+    }
+    return page(request, "help.html", questions=QUESTIONS, fields=sorted(fields.items()))
 
 
 @router.get("/docs")

@@ -1,4 +1,4 @@
-"""The list of scorers, and each one's set-up, dashboard and versions."""
+"""The home page, and each scorer's set-up, dashboard and versions."""
 
 from typing import Annotated, Any
 
@@ -21,6 +21,7 @@ from evenhand.web.access import (
     ServiceDep,
     Submitter,
 )
+from evenhand.web.analysis.questions import QUESTIONS
 from evenhand.web.api import shapes
 from evenhand.web.pages.dashboard_layout import document
 from evenhand.web.problems import status_of
@@ -31,10 +32,12 @@ router = APIRouter()
 
 
 @router.get("/")
-def home(request: Request, service: ServiceDep, _: Anyone) -> Response:
+def home(request: Request, service: ServiceDep, _: Anyone, deleted: bool = False) -> Response:
     watched = scorers.watched(service.database)
     waiting = {one.name: tallies.waiting(service.database, one.name) for one in watched}
-    return page(request, "home.html", scorers=watched, waiting=waiting)
+    notice = "The upload and its reports are deleted." if deleted else None
+    shown = {"scorers": watched, "waiting": waiting, "questions": QUESTIONS, "notice": notice}
+    return page(request, "home.html", **shown)
 
 
 @router.get("/scorers")

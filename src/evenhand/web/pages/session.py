@@ -1,7 +1,7 @@
 """Signing in and out, and changing one's password."""
 
 import secrets
-from typing import Annotated
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
@@ -10,20 +10,30 @@ from evenhand.errors import EvenhandError
 from evenhand.review import accounts
 from evenhand.review.errors import ThrottledError
 from evenhand.web.access import Anyone, ServiceDep
+from evenhand.web.answers import is_browser
 from evenhand.web.cookies import SESSION_COOKIE, VISIT_COOKIE, set_cookie, token_from
+from evenhand.web.loopback import is_loopback
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import go_to, page
 
 router = APIRouter()
 
 Typed = Annotated[str, Form(max_length=1_000)]
+Refusal = Literal["password", "attempts", "link"]
+
+_REFUSALS: dict[Refusal | None, str] = {
+    "password": "Wrong name or password.",
+    "attempts": accounts.THROTTLED,
+    "link": "That link has been used or is too old. Start Evenhand again for a new one.",
+}
 
 
 @router.get("/sign-in")
-def sign_in_form(request: Request) -> Response:
+def sign_in_form(request: Request, refused: Refusal | None = None) -> Response:
     visit = request.cookies.get(VISIT_COOKIE, "")
     visit = visit if visit.isascii() and visit.isalnum() else secrets.token_hex(32)
-    response = page(request, "sign_in.html", name="", csrf=token_from(visit))
+    error = _REFUSALS.get(refused)
+    response = page(request, "sign_in.html", name="", csrf=token_from(visit), error=error)
     set_cookie(request, response, VISIT_COOKIE, visit)
     return response
 
@@ -34,14 +44,30 @@ def sign_in(
 ) -> Response:
     try:
         secret = accounts.sign_in(service.database, name, password, _address(request))
-    except ThrottledError as error:
-        response = page(request, "sign_in.html", 429, name=name, error=error)
+    except ThrottledError:
+        response = _refuse(request, 429, name, "attempts")
         response.headers["retry-after"] = str(accounts.THROTTLE_WINDOW.seconds)
         return response
     if secret is None:
-        return page(request, "sign_in.html", 401, name=name, error="Wrong name or password.")
+        return _refuse(request, 401, name, "password")
     set_cookie(request, response := go_to("/"), SESSION_COOKIE, secret)
     return response
+
+
+def _refuse(request: Request, status: int, name: str, why: Refusal) -> Response:
+    if is_browser(request):
+        return go_to(f"/sign-in?refused={why}")
+    return page(request, "sign_in.html", status, name=name, error=_REFUSALS[why])
+
+
+@router.get("/open")
+def follow_link(request: Request, service: ServiceDep, key: str = "") -> Response:
+    """The link that `serve --open` gives to the browser."""
+    if is_loopback(_address(request)) and (secret := accounts.use_link(service.database, key)):
+        set_cookie(request, response := go_to("/"), SESSION_COOKIE, secret)
+        return response
+    is_in = accounts.by_session(service.database, request.cookies.get(SESSION_COOKIE, ""))
+    return go_to("/" if is_in else "/sign-in?refused=link")
 
 
 @router.post("/sign-out")

@@ -1,0 +1,1 @@
+"""From an uploaded file to a report, for someone with no terminal."""

@@ -1,0 +1,88 @@
+"""Slow work, done once and in the background, so that a page can show its progress."""
+
+import logging
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Executor
+from contextlib import suppress
+from pathlib import Path
+
+from evenhand.errors import EvenhandError
+from evenhand.web.analysis.drafts import Upload
+from evenhand.web.gate import FAULT, log_fault
+
+PATIENCE_SECONDS = 2.0
+_running = threading.local()
+
+
+class StillWorkingError(Exception):
+    """The page cannot be shown yet."""
+
+    def __init__(self, step: str, seconds: float) -> None:
+        self.step, self.seconds = step, seconds
+
+
+def announce(step: str) -> None:
+    """Say what the job on this thread is doing."""
+    if folder := getattr(_running, "folder", None):
+        with suppress(OSError):
+            (folder / "step").write_text(step, encoding="utf-8")
+
+
+class _Steps(logging.Handler):
+    """The library announces its steps by logging them."""
+
+    def emit(self, record: logging.LogRecord) -> None:
+        announce(record.getMessage())
+
+
+_STEPS = _Steps(logging.INFO)
+
+
+def finished(pool: Executor, upload: Upload, name: str, work: Callable[[Path], object]) -> Path:
+    """The folder that `work` has filled. Raises its error, or else StillWorkingError."""
+    folder = upload.folder / name
+    # Only one request, of any worker, can make the folder.
+    with suppress(FileExistsError):
+        folder.mkdir()
+        (folder / "asked").touch()
+        pool.submit(_do, work, upload, folder)
+    give_up = time.monotonic() + PATIENCE_SECONDS
+    while not (folder / "done").exists():
+        if time.monotonic() >= give_up:
+            raise _progress(folder)
+        time.sleep(0.02)
+    if (error := folder / "error").exists():
+        raise EvenhandError(error.read_text(encoding="utf-8"))
+    return folder
+
+
+def _progress(folder: Path) -> StillWorkingError:
+    step, seconds = "", 0.0
+    with suppress(OSError):
+        seconds = time.time() - (folder / "asked").stat().st_mtime
+        step = (folder / "step").read_text(encoding="utf-8")
+    return StillWorkingError(step or "Waiting to start", seconds)
+
+
+def _do(work: Callable[[Path], object], upload: Upload, folder: Path) -> None:
+    library = logging.getLogger("evenhand")
+    library.setLevel(logging.INFO)
+    library.addHandler(_STEPS)
+    _running.folder, message = folder, None
+    try:
+        work(folder)
+    except EvenhandError as error:
+        message = upload.without_folders(error.message)
+    except MemoryError:
+        message = "This computer ran out of memory. Use fewer rows or columns at a time."
+    except Exception as error:
+        log_fault(error)
+        message = FAULT
+    _running.folder = None
+    # The upload may have been deleted meanwhile.
+    with suppress(OSError):
+        if message:
+            (folder / "error").write_text(message, encoding="utf-8", errors="replace")
+        (folder / "done").touch()

@@ -1,0 +1,100 @@
+"""Settings, errors and advice in a page's words."""
+
+import re
+from dataclasses import fields, is_dataclass, replace
+from typing import Any, TypeVar
+
+from pydantic import BaseModel
+
+from evenhand import errors
+from evenhand.report.document import Chart, Table
+from evenhand.settings import base
+
+Part = TypeVar("Part")
+
+# Only where a setting's own name would say too little to someone who has not read the manual.
+_LABELS = {
+    "group": "Groups to compare",
+    "cutoff": "Pass mark",
+    "at": "Pass marks to try",
+    "by": "Compare within",
+    "control": "Allow for",
+    "log": "Compare in percent",
+    "scan": "Search for subgroups in",
+    "top": "Number of places",
+    "count": "People in each row",
+    "total": "Number who applied",
+    "selected": "Number selected",
+    "cluster": "Related rows",
+    "period": "Trend by",
+    "focus": "Result to judge",
+    "reference": "Compare the others with",
+    "probability": "Estimated groups",
+    "categorical": "Treat as categories",
+    "matches": "Matched pairs",
+    "one_per": "Count once per",
+    "repeats": "Row that counts",
+    "where": "Only rows where",
+    "undecided": "Withdrew or in process",
+    "as_of": "Take ages on",
+    "columns": "Column names",
+    "join": "Demographics",
+    "join_on": "Match the files on",
+    "join_sheet": "Sheet to add",
+    "spec": "Saved settings",
+    "standard": "Prepare the NYC summary",
+}
+HINTS = {
+    "group": "Such as sex, race or age.",
+    "decision": "Such as hired or rejected. You say what each value means on the next page.",
+    "outcome": "Optional: what really happened later, such as repaid or stayed a year.",
+    "lower_is_better": "Tick this for a rank, a risk score or a price.",
+    "where": "Leave out every other row.",
+    "join_on": "The id column. If its name differs, give both, as in Applicant=Candidate ID.",
+}
+HEADINGS = {base.PEOPLE: "Which rows count", base.RUNNING: "The report"}
+
+_ON_VALUES_PAGE = "on the page of values"
+_OF_SPECS = {
+    r"recode each value in a spec: .* = one of ": "pick for each value one of ",
+    r"To leave its rows out, put lines like these in a file.*": "",
+    r'recode "\(blank\)" to "No" in a spec': f"say so {_ON_VALUES_PAGE}",
+    r"recode (these values|them|it) in a spec": rf"relabel \1 {_ON_VALUES_PAGE}",
+    r"\b([Tt])he spec\b": r"\1he settings file",
+    r"\bevenhand gap\b": "\u201cMeasure a gap in pay or price\u201d",
+    r"\bevenhand cutoffs\b": "\u201cTry other pass marks\u201d",
+    r"\bevenhand audit\b": "\u201cCompare selection rates\u201d",
+    r"(?<=\u201d) ll144": "",
+}
+
+
+class Mistake(BaseModel):
+    text: str
+    place: str | None = None
+    """The field or box to show it beside."""
+    on_values: bool = False
+
+
+def label_of(key: str) -> str:
+    return _LABELS.get(key) or errors.label_of(key)
+
+
+def in_page_words(text: str) -> str:
+    text = errors.with_labels(text, label_of)
+    for pattern, words in _OF_SPECS.items():
+        text = re.sub(pattern, words, text, flags=re.DOTALL)
+    return text
+
+
+def document_in_page_words(part: Part) -> Part:
+    """Tables and charts hold the user's own values, and are left as they are."""
+    reworded: Any = part
+    if isinstance(part, str):
+        reworded = in_page_words(part)
+    elif isinstance(part, tuple):
+        reworded = tuple(map(document_in_page_words, part))
+    elif is_dataclass(part) and not isinstance(part, type | Table | Chart):
+        own = {f.name: document_in_page_words(getattr(part, f.name)) for f in fields(part)}
+        reworded = replace(reworded, **own)
+    result: Part = reworded
+    return result
