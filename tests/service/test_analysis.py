@@ -2,6 +2,7 @@
 
 import io
 import logging
+import re
 import threading
 import tomllib
 from urllib.parse import urljoin
@@ -31,7 +32,7 @@ class Visitor:
         assert response.status_code < 500
         self.url, self.page = str(response.url), lxml.html.fromstring(response.text)
         self.text = " ".join(self.page.find(".//main").text_content().split())
-        assert "--" not in self.text
+        assert not re.findall(r".{0,80}--[a-z].{0,80}", self.text)
         return self
 
     def go(self, address):

@@ -1,8 +1,10 @@
 """Settings, errors and advice in a page's words."""
 
 import re
+from collections.abc import Callable
 from dataclasses import fields, is_dataclass, replace
-from typing import Any, TypeVar
+from functools import partial
+from typing import Any, TypeVar, cast
 
 from pydantic import BaseModel
 
@@ -86,15 +88,16 @@ def in_page_words(text: str) -> str:
     return text
 
 
-def document_in_page_words(part: Part) -> Part:
-    """Tables and charts hold the user's own values, and are left as they are."""
-    reworded: Any = part
+def document_in_page_words(part: Part, reword: Callable[[str], str] = in_page_words) -> Part:
+    """A table holds the user's own values too, so only a flag is reworded there."""
+    if isinstance(part, Table):
+        reword = partial(errors.with_labels, label=label_of)
+    new: Any = part
     if isinstance(part, str):
-        reworded = in_page_words(part)
+        new = reword(part)
     elif isinstance(part, tuple):
-        reworded = tuple(map(document_in_page_words, part))
-    elif is_dataclass(part) and not isinstance(part, type | Table | Chart):
-        own = {f.name: document_in_page_words(getattr(part, f.name)) for f in fields(part)}
-        reworded = replace(reworded, **own)
-    result: Part = reworded
-    return result
+        new = tuple(document_in_page_words(each, reword) for each in part)
+    elif is_dataclass(part) and not isinstance(part, type | Chart):
+        own = {f.name: document_in_page_words(getattr(part, f.name), reword) for f in fields(part)}
+        new = replace(new, **own)
+    return cast("Part", new)

@@ -53,7 +53,7 @@ def _doubts(model: Model, typed: dict[str, str]) -> dict[str, str]:
         if feature.kind != "number" or not (text := typed.get(feature.column, "").strip()):
             continue
         number, ends = read_number(text), feature.plausible
-        if number is None or math.isnan(number):
+        if math.isnan(number):
             doubts[feature.column] = "This is not a number."
         elif ends and not ends[0] <= number <= ends[1]:
             side = "below" if number < ends[0] else "above"
