@@ -55,7 +55,7 @@ def test_links_lead_to_unique_ids(page):
 def test_tables_and_charts_are_labeled_for_screen_readers(page):
     assert len(page.all("caption")) == len(page.all("table")) == 1
     assert {header["scope"] for header in page.all("th")} == {"col", "row"}
-    spoken = page.all("svg")[1]["aria-label"]
+    spoken = page.all("svg")[-1]["aria-label"]
     assert f"{NAME}: 0.67 (95% interval 0.55 to 0.81), 12 people, adverse" in spoken
 
 

@@ -9,14 +9,16 @@ from evenhand.report.cells import printable
 from evenhand.report.document import Style
 
 WIDTH = 600
+# Stretched across a phone of 360 pixels, this shows the smallest text, of 8 points, at 12 pixels.
+PHONE_WIDTH = 216
 MARGIN = 2
 LINE = 12
 _MOST_LINES = 5
 
 
-def ticks(low: float, high: float, style: Style) -> tuple[list[float], list[str]]:
+def ticks(low: float, high: float, style: Style, most: int = 6) -> tuple[list[float], list[str]]:
     """Round places along an axis, and their labels."""
-    locator = MaxNLocator(6, steps=[1, 2, 5, 10], integer=style == "count")
+    locator = MaxNLocator(most, steps=[1, 2, 5, 10], integer=style == "count")
     places = [tick for tick in locator.tick_values(low, high) if low <= tick <= high + 1e-9]
     scale = 100 if style in ("percent", "points") else 1
     unit = "%" if style == "percent" else ""

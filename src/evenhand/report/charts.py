@@ -13,7 +13,6 @@ from matplotlib.figure import Figure
 from evenhand.errors import OutputError
 from evenhand.report import drawing
 from evenhand.report.cells import printable
-from evenhand.report.chart_style import WIDTH
 from evenhand.report.document import Chart, Lines, Mark
 from evenhand.report.line_drawing import LinesPanel
 
@@ -33,7 +32,7 @@ class NotebookFigure(Figure):
 
 def stacked(charts: Sequence[Chart]) -> Figure:
     """One figure with the charts from top to bottom, each under its caption."""
-    panels = [panel for chart in charts for panel in _whole(chart)]
+    panels = [panel for chart in charts for panel in _whole(chart, titled=True, phone=False)]
     if not panels:
         raise OutputError("This result has nothing to plot.")
     with _own_style("notebook"):
@@ -45,6 +44,14 @@ def svg_panels(chart: Chart, salt: str) -> Iterator[str]:
     return (_embeddable(*file) for file in svg_files(chart, salt, _TALLEST_PANEL))
 
 
+def phone_svg(chart: Chart, salt: str) -> Iterator[str]:
+    """The chart redrawn for a narrow screen, where shrinking it would make its text too small."""
+    for panel in _whole(chart, titled=False, phone=True):
+        with _own_style(f"{salt}.phone"):
+            svg = _svg(_figure([panel]))
+        yield _embeddable(svg, panel.description)
+
+
 def svg_files(chart: Chart, salt: str, tallest: int) -> Iterator[tuple[str, str]]:
     """The chart in panels at most about `tallest` points high: each one's SVG and description."""
     for number, panel in enumerate(_paged(chart, tallest)):
@@ -53,11 +60,11 @@ def svg_files(chart: Chart, salt: str, tallest: int) -> Iterator[tuple[str, str]
         yield svg, panel.description
 
 
-def _whole(chart: Chart) -> list[Panel]:
-    """The chart under its caption, or nothing if it is empty."""
+def _whole(chart: Chart, *, titled: bool, phone: bool) -> list[Panel]:
+    """The chart in one panel, or nothing if it is empty."""
     if isinstance(chart, Lines):
-        return [LinesPanel(chart, titled=True)] if chart.series else []
-    return [drawing.Panel(chart, chart.marks, titled=True)] if chart.marks else []
+        return [LinesPanel(chart, titled, phone)] if chart.series else []
+    return [drawing.Panel(chart, chart.marks, titled, phone)] if chart.marks else []
 
 
 def _paged(chart: Chart, tallest: int) -> list[Panel]:
@@ -68,7 +75,7 @@ def _paged(chart: Chart, tallest: int) -> list[Panel]:
 
 def _figure(panels: Sequence[Panel]) -> Figure:
     top = sum(panel.height for panel in panels)
-    figure = NotebookFigure(figsize=(WIDTH / 72, top / 72))
+    figure = NotebookFigure(figsize=(panels[0].width / 72, top / 72))
     for panel in panels:
         panel.draw(figure, top)
         top -= panel.height

@@ -1,20 +1,23 @@
 """What `Bars` and `Intervals` look like: a row per mark, with its label, picture and figures.
 
+On a phone the picture has no room beside the words, and goes under them.
+
 Everything is placed by arithmetic, in points. Matplotlib's layout engines measure each label
 several times, and would do so in fonts other than the ones that a browser shows.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isfinite
+from math import isfinite, nan
 from typing import Any
 
 from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.transforms import Transform, blended_transform_factory
 
 from evenhand.report.cells import level_word, printable
-from evenhand.report.chart_style import LINE, MARGIN, WIDTH, ticks, wrapped
+from evenhand.report.chart_style import LINE, MARGIN, PHONE_WIDTH, WIDTH, ticks, wrapped
 from evenhand.report.document import Bars, Intervals, Mark, Style
 from evenhand.report.formatting import interval, people, value_of, with_interval
 from evenhand.report.palette import ACCENT, INK, MUTED, RULE, TONES
@@ -24,6 +27,9 @@ _FIGURES_WIDTH = 88
 _VERDICT_WIDTH = 86
 _AXIS_HEIGHT = 38
 _LABEL_LETTERS = 30
+_PHONE_INSET, _PHONE_VERDICT_LEFT, _PHONE_PICTURE = 14, 76, 17
+_PHONE_LABEL_LETTERS, _PHONE_AXIS_LETTERS = 28, 38
+_SMALL_LETTER = 4.5
 _LARGEST_RATIO = 2.0
 
 # The same shapes as the verdicts in report.css.
@@ -43,10 +49,15 @@ class Panel:
     chart: Bars | Intervals
     marks: Sequence[Mark]
     titled: bool = False
+    phone: bool = False
+
+    @property
+    def width(self) -> int:
+        return PHONE_WIDTH if self.phone else WIDTH
 
     @property
     def height(self) -> int:
-        return self._headroom + sum(map(row_height, self.marks)) + _AXIS_HEIGHT
+        return self._headroom + self._rows_height + _AXIS_HEIGHT + LINE * (len(self._axis) - 1)
 
     @property
     def description(self) -> str:
@@ -67,6 +78,15 @@ class Panel:
         return wrapped(self.chart.caption, 85) if self.titled else []
 
     @property
+    def _axis(self) -> list[str]:
+        axis = self.chart.axis
+        return wrapped(axis, _PHONE_AXIS_LETTERS) if self.phone else [printable(axis)]
+
+    @property
+    def _rows_height(self) -> int:
+        return sum(row_height(mark, self.phone) for mark in self.marks)
+
+    @property
     def _lines(self) -> list[tuple[float, str]]:
         return sorted(self.chart.lines) if isinstance(self.chart, Intervals) else []
 
@@ -82,26 +102,39 @@ class Panel:
     def draw(self, figure: Figure, top: float) -> None:
         """Draw with the upper edge `top` points above the bottom of the figure."""
         page = 72 * figure.get_figheight()
-        rows = sum(map(row_height, self.marks))
+        rows, style = self._rows_height, self.chart.style
         bottom = top - self._headroom - rows
-        width = self._figures_right - _FIGURES_WIDTH - _PLOT_LEFT
-        axes = figure.add_axes((_PLOT_LEFT / WIDTH, bottom / page, width / WIDTH, rows / page))
-        _draw_axis(axes, self.chart)
+        left, right = _PLOT_LEFT, self._figures_right - _FIGURES_WIDTH
+        if self.phone:
+            left, right = _PHONE_INSET, PHONE_WIDTH - _PHONE_INSET
+        axes = figure.add_axes(
+            (left / self.width, bottom / page, (right - left) / self.width, rows / page)
+        )
+        _draw_axis(axes, self.chart, self._axis, 4 if self.phone else 6)
         axes.set_ylim(rows, 0)
         for number, line in enumerate(self._title):
             _write(axes, MARGIN, 18 + 16 * number - self._headroom, line, size=11, weight="bold")
-        _draw_lines(axes, self._lines, width)
-        y, edges = 0, []
+        y, edges, pictures = 0, [], []
         for mark in self.marks:
             edges.append(y)
-            middle = y + row_height(mark) / 2
-            _write_row(axes, middle, mark, self.chart.style, self._figures_right)
-            _draw_estimate(axes, middle, mark, bar=isinstance(self.chart, Bars))
-            y += row_height(mark)
+            end = y + row_height(mark, self.phone)
+            if self.phone:
+                _write_phone_row(axes, y, mark, style)
+                y = end - _PHONE_PICTURE
+            else:
+                _write_row(axes, (y + end) / 2, mark, style, self._figures_right)
+            pictures.append((y, end))
+            _draw_estimate(axes, left, (y + end) / 2, mark, bar=isinstance(self.chart, Bars))
+            y = end
+        _draw_lines(axes, self._lines, (left, right), pictures if self.phone else [(0, rows)])
         axes.hlines(edges, 0, 1, RULE, lw=0.5, transform=_across(axes), clip_on=False, zorder=0)
 
 
-def row_height(mark: Mark) -> int:
+def row_height(mark: Mark, phone: bool = False) -> int:
+    if phone:
+        has_details = mark.size is not None or mark.verdict or mark.estimate.low is not None
+        lines = len(wrapped(mark.label, _PHONE_LABEL_LETTERS)) + bool(has_details)
+        return LINE * lines + 3 + _PHONE_PICTURE
     lines = len(wrapped(mark.label, _LABEL_LETTERS)) + (mark.size is not None)
     return LINE * max(lines, 2) + 7
 
@@ -125,27 +158,36 @@ def _limits(chart: Bars | Intervals) -> tuple[float, float]:
     return low, min(high, 1) if chart.style == "percent" and high - margin <= 1 else high
 
 
-def _draw_axis(axes: Axes, chart: Bars | Intervals) -> None:
+def _draw_axis(axes: Axes, chart: Bars | Intervals, label: Sequence[str], most: int) -> None:
     low, high = _limits(chart)
-    axes.set_xticks(*ticks(low, high, chart.style))
+    axes.set_xticks(*ticks(low, high, chart.style, most))
     axes.set_xlim(low, high)
     axes.set_yticks([])
     axes.tick_params(length=3, color=MUTED, labelsize=8, labelcolor=MUTED)
-    axes.set_xlabel(printable(chart.axis), size=8.5, color=MUTED, parse_math=False)
+    axes.set_xlabel("\n".join(label), size=8.5, color=MUTED, parse_math=False)
     axes.spines[["left", "top", "right"]].set_visible(False)
     axes.spines["bottom"].set_color(MUTED)
     axes.patch.set_visible(False)
 
 
-def _draw_lines(axes: Axes, lines: Sequence[tuple[float, str]], width: int) -> None:
+def _draw_lines(
+    axes: Axes,
+    lines: Sequence[tuple[float, str]],
+    plot: tuple[int, int],
+    stretches: Sequence[tuple[int, int]],
+) -> None:
     """Each line rises to a height of its own, so that neighbors' labels cannot collide."""
-    low, high = axes.get_xlim()
+    (low, high), (left, right) = axes.get_xlim(), plot
     for number, (place, label) in enumerate(lines):
         top = -LINE * (len(lines) - number)
-        ends = [axes.get_ylim()[0], top]
-        axes.plot([place, place], ends, color=MUTED, lw=0.8, dashes=(4, 3), clip_on=False)
-        x = _PLOT_LEFT + width * (place - low) / (high - low)
-        _write(axes, x + 4, top + 7, printable(label), size=8, color=MUTED)
+        ys = [y for start, end in [(top, 0), *stretches] for y in (start, end, nan)]
+        axes.plot([place] * len(ys), ys, color=MUTED, lw=0.8, dashes=(4, 3), clip_on=False)
+        x = left + (right - left) * (place - low) / (high - low)
+        # A label that would run off the edge goes on the line's other side.
+        flipped = x + 4 + _SMALL_LETTER * len(label) > _width(axes) and x > _width(axes) / 2
+        x, side = (x - 4, "right") if flipped else (x + 4, "left")
+        paper = {"color": "white", "pad": 0}
+        _write(axes, x, top + 7, printable(label), size=8, color=MUTED, ha=side, bbox=paper)
 
 
 def _write_row(axes: Axes, middle: float, mark: Mark, style: Style, right: int) -> None:
@@ -167,17 +209,33 @@ def _write_row(axes: Axes, middle: float, mark: Mark, style: Style, right: int) 
         _write(axes, right + 12, middle + 3, word, size=9, color=color)
 
 
-def _draw_estimate(axes: Axes, y: float, mark: Mark, *, bar: bool) -> None:
+def _write_phone_row(axes: Axes, top: float, mark: Mark, style: Style) -> None:
+    right, y = PHONE_WIDTH - MARGIN, top + LINE
+    _write(axes, right, y, value_of(mark.estimate, style), ha="right", size=9)
+    for line in wrapped(mark.label, _PHONE_LABEL_LETTERS):
+        _write(axes, MARGIN, y, line, size=9)
+        y += LINE
+    if mark.size is not None:
+        _write(axes, MARGIN, y - 1, people(mark.size), size=8, color=MUTED)
+    if mark.verdict:
+        x = MARGIN if mark.size is None else _PHONE_VERDICT_LEFT
+        _write(axes, x, y - 1, level_word(mark.verdict), size=8, color=TONES[mark.verdict])
+    if span := interval(mark.estimate, style):
+        _write(axes, right, y - 1, span, ha="right", size=8, color=MUTED)
+
+
+def _draw_estimate(axes: Axes, left: int, y: float, mark: Mark, *, bar: bool) -> None:
     value, low, high = mark.estimate.value, mark.estimate.low, mark.estimate.high
     if value is None:
-        _write(axes, _PLOT_LEFT + 2, y + 3, "Undefined", size=8.5, color=MUTED, style="italic")
+        _write(axes, left + 2, y + 3, "Undefined", size=8.5, color=MUTED, style="italic")
         return
     shape, color = (_SHAPES[mark.verdict], TONES[mark.verdict]) if mark.verdict else ("o", ACCENT)
     color = TONES["adverse"] if mark.stressed else color
     ink = INK if bar else color
     edge = axes.get_xlim()[1]
     if bar:
-        axes.barh(y, value, height=13, color=color, alpha=0.35, lw=0)
+        # The pale fill lets the interval show, and the outline gives the bar its contrast.
+        axes.barh(y, value, height=13, color=to_rgba(color, 0.35), edgecolor=color, lw=0.6)
     if low is not None:
         runs_off = high is None or high > edge
         ends = [min(low, edge), edge if high is None else min(high, edge)]
@@ -191,7 +249,12 @@ def _draw_estimate(axes: Axes, y: float, mark: Mark, *, bar: bool) -> None:
 
 def _write(axes: Axes, x: float, baseline: float, text: str, **look: Any) -> None:
     look = {"size": 9.5, "color": INK, **look}
-    axes.text(x / WIDTH, baseline, text, transform=_across(axes), parse_math=False, **look)
+    axes.text(x / _width(axes), baseline, text, transform=_across(axes), parse_math=False, **look)
+
+
+def _width(axes: Axes) -> float:
+    """Of the whole figure, in points."""
+    return 72 * axes.figure.bbox.width / axes.figure.dpi
 
 
 def _across(axes: Axes) -> Transform:

@@ -31,10 +31,11 @@ def to_body(document: Document) -> str:
 def _render(template: str, document: Document) -> str:
     numbers = count(1)
 
-    def panels(chart: Chart) -> list[Markup]:
-        from evenhand.report.charts import svg_panels
+    def panels(chart: Chart, phone: bool = False) -> list[Markup]:
+        from evenhand.report.charts import phone_svg, svg_panels
 
-        return [Markup(svg) for svg in svg_panels(chart, salt=str(next(numbers)))]
+        draw = phone_svg if phone else svg_panels
+        return [Markup(svg) for svg in draw(chart, salt=str(next(numbers)))]
 
     sections = [section for section in document.sections if section.blocks]
     page = _environment().get_template(template)

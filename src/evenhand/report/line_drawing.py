@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from math import isfinite, nan
+from math import ceil, isfinite, nan
 from typing import Any
 
 from matplotlib.axes import Axes
@@ -10,15 +10,16 @@ from matplotlib.figure import Figure
 from matplotlib.lines import Line2D
 from matplotlib.transforms import Affine2D
 
-from evenhand.report.chart_style import LINE, MARGIN, WIDTH, ticks, wrapped
+from evenhand.report.chart_style import LINE, MARGIN, PHONE_WIDTH, WIDTH, ticks, wrapped
 from evenhand.report.document import Lines, Series
 from evenhand.report.formatting import with_interval
 from evenhand.report.palette import ACCENT, INK, MUTED, RULE
 
-_PLOT_LEFT, _PLOT_WIDTH, _PLOT_HEIGHT = 62, 526, 220
+_PLOT_LEFT, _PLOT_RIGHT, _PLOT_HEIGHT = 62, 12, 220
 _LETTER = 5.6
 _KEY_WIDTH = 42
-_DODGE = 3.5
+_NARROWEST_ENTRY = 100
+_DODGE, _PHONE_DODGE = 3.5, 1.5
 
 _COLORS = (ACCENT, "#c2570c", "#0f8a8a", "#8a4a9e", "#6b7a1f", "#c2417a", "#2f7fd1", INK)
 # Nine shapes against eight dashes, so that a pair repeats only after 72 series.
@@ -39,6 +40,11 @@ _DASHES = (
 class LinesPanel:
     chart: Lines
     titled: bool = False
+    phone: bool = False
+
+    @property
+    def width(self) -> int:
+        return PHONE_WIDTH if self.phone else WIDTH
 
     @property
     def height(self) -> int:
@@ -69,38 +75,68 @@ class LinesPanel:
 
     @property
     def _headroom(self) -> int:
-        return self._legend_top + sum(map(_row_height, _legend_rows(self.chart.series))) + 10
+        return self._legend_top + sum(map(_row_height, self._legend)) + 10
 
     @property
     def _steps(self) -> list[list[str]]:
+        """On a phone, names with no room side by side stand upright, and a crowd is thinned."""
         steps = self.chart.steps
-        return [wrapped(step, int(_PLOT_WIDTH / len(steps) / _LETTER)) for step in steps]
+        if self._upright:
+            every = ceil(LINE * len(steps) / self._plot_width)
+            lines = self._plot_width / len(steps) / LINE
+            names = [wrapped(step, 16 if lines >= 2 else 30) for step in steps]
+            return [[""] if at % every else name for at, name in enumerate(names)]
+        return [wrapped(step, int(self._plot_width / len(steps) / _LETTER)) for step in steps]
+
+    @property
+    def _upright(self) -> bool:
+        steps = self.chart.steps
+        longest = max((len(word) for step in steps for word in step.split()), default=0)
+        return self.phone and longest * _LETTER * len(steps) > self._plot_width
+
+    @property
+    def _plot_width(self) -> int:
+        return self.width - _PLOT_LEFT - _PLOT_RIGHT
+
+    @property
+    def _x_axis(self) -> list[str]:
+        return wrapped(self.chart.x_axis, 30 if self.phone else 100)
+
+    @property
+    def _legend(self) -> "list[_LegendRow]":
+        return _legend_rows(self.chart.series, self.width)
 
     @property
     def _footroom(self) -> int:
-        tick_lines = max(map(len, self._steps), default=1)
-        return 14 + LINE * (tick_lines + len(wrapped(self.chart.x_axis, 100)))
+        names = LINE * max(map(len, self._steps), default=1)
+        if self._upright:
+            names = ceil(_LETTER * max(len(line) for step in self._steps for line in step))
+        return 14 + names + LINE * len(self._x_axis)
 
     def draw(self, figure: Figure, top: float) -> None:
         """Draw with the upper edge `top` points above the bottom of the figure."""
-        page = 72 * figure.get_figheight()
+        width, page = self.width, 72 * figure.get_figheight()
         bottom = top - self._headroom - _PLOT_HEIGHT
         axes = figure.add_axes(
-            (_PLOT_LEFT / WIDTH, bottom / page, _PLOT_WIDTH / WIDTH, _PLOT_HEIGHT / page)
+            (_PLOT_LEFT / width, bottom / page, self._plot_width / width, _PLOT_HEIGHT / page)
         )
-        _draw_axes(axes, self.chart, self._steps)
+        _draw_axes(axes, self.chart, self._steps, self._x_axis, 3 if self.phone else 6)
+        axes.tick_params(axis="x", labelrotation=90 * self._upright)
         low, high = axes.get_xlim()
-        places = _dodged(self.chart.series, _DODGE * (high - low) / _PLOT_WIDTH)
+        places = _dodged(
+            self.chart.series,
+            (_PHONE_DODGE if self.phone else _DODGE) * (high - low) / self._plot_width,
+        )
         for number, series in enumerate(self.chart.series):
             _draw_series(axes, series, places[number], _look(number, series))
 
         # From here on, y is in points below the panel's upper edge.
-        at = Affine2D().scale(1 / WIDTH, -1 / page).translate(0, top / page) + figure.transFigure
+        at = Affine2D().scale(1 / width, -1 / page).translate(0, top / page) + figure.transFigure
         text: dict[str, Any] = {"transform": at, "color": INK, "parse_math": False}
         for number, line in enumerate(self._title):
             figure.text(MARGIN, 18 + 16 * number, line, size=11, weight="bold", **text)
         y = self._legend_top
-        for row in _legend_rows(self.chart.series):
+        for row in self._legend:
             for x, number, label in row:
                 look = _look(number, self.chart.series[number])
                 key = Line2D([x, x + 17, x + 34], [y + 6] * 3, markevery=[1], transform=at, **look)
@@ -114,15 +150,15 @@ _LegendRow = list[tuple[int, int, list[str]]]
 """Each entry's left edge, the number of its series and the lines of its label."""
 
 
-def _legend_rows(all_series: Sequence[Series]) -> list[_LegendRow]:
+def _legend_rows(all_series: Sequence[Series], room: int) -> list[_LegendRow]:
     """As many columns as leave each label on one line, or else a single column."""
     labels = [
         series.label
         + ("" if any(y.value is not None for _, y in series.points) else " (undefined)")
         for series in all_series
     ]
-    for columns in (4, 3, 2, 1):
-        width = (WIDTH - 2 * MARGIN) // columns
+    for columns in range(min(4, room // _NARROWEST_ENTRY), 0, -1):
+        width = (room - 2 * MARGIN) // columns
         lines = [wrapped(label, int((width - _KEY_WIDTH - 6) / _LETTER)) for label in labels]
         if all(len(label) == 1 for label in lines):
             break
@@ -150,14 +186,16 @@ def _look(number: int, series: Series) -> dict[str, Any]:
     }
 
 
-def _draw_axes(axes: Axes, chart: Lines, steps: Sequence[Sequence[str]]) -> None:
+def _draw_axes(
+    axes: Axes, chart: Lines, steps: Sequence[Sequence[str]], x_axis: Sequence[str], most: int
+) -> None:
     points = [(x, y) for series in chart.series for x, y in series.points if y.value is not None]
     if steps:
         left, right = -0.5, len(steps) - 0.5
         axes.set_xticks(range(len(steps)), ["\n".join(step) for step in steps], parse_math=False)
     else:
         left, right = _padded([x for x, _ in points])
-        axes.set_xticks(*ticks(left, right, "number"))
+        axes.set_xticks(*ticks(left, right, "number", most))
     figures = [it for _, y in points for it in (y.value, y.low, y.high) if it is not None]
     if chart.level:
         level, name = chart.level
@@ -173,7 +211,7 @@ def _draw_axes(axes: Axes, chart: Lines, steps: Sequence[Sequence[str]]) -> None
     axes.set_yticks(*ticks(low, high, chart.style))
     axes.set(xlim=(left, right), ylim=(low, high), axisbelow=True)
     label: dict[str, Any] = {"size": 8.5, "color": MUTED, "parse_math": False}
-    axes.set_xlabel("\n".join(wrapped(chart.x_axis, 100)), **label)
+    axes.set_xlabel("\n".join(x_axis), **label)
     axes.set_ylabel("\n".join(wrapped(chart.y_axis, 46)), **label)
     axes.tick_params(length=3, color=MUTED, labelsize=8, labelcolor=MUTED)
     axes.tick_params(axis="y", length=0)
@@ -225,4 +263,4 @@ def _draw_series(axes: Axes, series: Series, places: Sequence[float], look: dict
     ]
     if spans:
         xs, lows, highs = zip(*spans, strict=True)
-        axes.vlines(xs, lows, highs, color=look["color"], linewidth=0.9, alpha=0.6)
+        axes.vlines(xs, lows, highs, color=look["color"], linewidth=0.9, alpha=0.85)

@@ -127,7 +127,7 @@
 })
 #if sys.inputs.warning != "" { findings((("note", sys.inputs.warning),)) }
 
-#for section in report.sections {
+#for (number, section) in report.sections.enumerate() {
   if section.title != "" { heading(section.title) }
   for it in section.blocks {
     if it.kind == "paragraph" { par(it.text) }
@@ -137,5 +137,5 @@
     else if it.kind == "table" { whole-table(it) }
     else { chart(it) }
   }
-  if section.ends-page { pagebreak(weak: true) }
+  if number == 0 or section.ends-page { pagebreak(weak: true) }
 }
