@@ -108,7 +108,9 @@ def test_findings_past_the_fifth_follow_the_page():
 
 
 def test_a_gap_that_its_intersections_repeat_is_one_finding():
-    (adverse,) = [f.text for f in MAKERS["audit"]().findings if f.level == "adverse"]
+    result = MAKERS["audit"]()
+    assert "other comparison" not in result.headline
+    (adverse,) = [f.text for f in result.findings if f.level == "adverse"]
     assert adverse.startswith("By race, the selection rate for Black")
     assert "Black, Female" in adverse
     assert "Black, Male" in adverse
@@ -128,6 +130,22 @@ def test_the_headlines_gap_is_the_first_finding():
     result = evenhand.audit(applicants(), group=["sex", "race"], **HIRED)
     assert result.headline.startswith("Black applicants")
     assert result.findings[0].text.startswith("By race")
+
+
+def test_the_gap_that_affects_most_people_leads(audit_counts):
+    result = audit_counts({"A": (800, 1000), "Few": (4, 20), "Many": (1500, 3000)})
+    assert result.headline.startswith("People whose g is Many")
+    assert "rate for Many" in result.findings[0].text
+
+
+def test_long_findings_do_not_push_the_first_page_onto_a_second(audit_counts, tmp_path):
+    from pypdf import PdfReader
+
+    groups = {f"Group {at}": (400 + 20 * at, 1000) for at in range(8)}
+    audit_counts({**groups, "Best": (900, 1000)}).save(tmp_path / "report.pdf")
+    page = PdfReader(tmp_path / "report.pdf").pages[0].extract_text()
+    assert "What to do next" in page
+    assert "After this page" in page
 
 
 def test_rows_that_cannot_be_assessed_fold_into_one_line():

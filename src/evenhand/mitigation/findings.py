@@ -6,7 +6,7 @@ from evenhand.errors import listing, quoted
 from evenhand.fairness.comparing.estimates import estimates
 from evenhand.mitigation.result import CompareResult
 from evenhand.report.first_page import fitting
-from evenhand.report.formatting import counted, figure, people, value_of, with_interval
+from evenhand.report.formatting import counted, figure, people, with_interval
 from evenhand.results import Estimate, Finding
 from evenhand.scoring.card import gap_wordings
 from evenhand.scoring.measures import METRICS, Disparity, TrackResult
@@ -34,8 +34,8 @@ def headline(result: CompareResult) -> str:
     if leaks := result.proxies.giveaways:
         rest = f", but {listing(leaks, 3)} may give away the outcome"
     elif best := max(helped, key=lambda track: track.impact_ratio.value or 0, default=None):
-        ratio = value_of(best.impact_ratio, "ratio")
-        rest = f"; the {best.name} track measurably raises the ratio, to {ratio}"
+        gain = best.change["impact_ratio"].difference.value
+        rest = f"; the {best.name} track measurably raises the ratio, by {gain:.3f}"
     else:
         rest = "; no deployable track measurably raises the ratio"
     return fitting(*(f"The baseline model {gap}{rest}." for gap in gap_wordings(result.tracks[0])))

@@ -26,6 +26,8 @@ MOST_WORDS = 40
 MOST_FINDINGS = 5
 MOST_MARKS = 6
 _MOST_FOLDED_NAMES = 20
+# The height of a printed page and of its parts, as the words that would fill it.
+_PAGE, _CHART_ROW, _LINE_CHART, _FINDING_FRAME = 520, 27, 230, 30
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -49,8 +51,8 @@ def full_report(
     made: Provenance,
 ) -> Document:
     """The appendix ends with the terms that the report uses, and its provenance."""
-    first, later = _split(page.findings)
     chart = _small(page.chart) if page.chart else None
+    first, later = _split(page.findings, _room(page, chart))
     blocks: list[Block] = [Paragraph(page.headline), *filter(None, [chart])]
     if first:
         blocks.append(Findings(first))
@@ -90,13 +92,27 @@ def counts_chart(caption: str, axis: str, counts: Iterable[tuple[str, int]]) -> 
     return Bars(caption, axis, marks, "count")
 
 
-def _split(findings: Sequence[Finding]) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
-    """What could not be assessed gets one line of the page at most."""
+def _room(page: FirstPage, chart: Chart | None) -> int:
+    """What is left of one printed page for the findings."""
+    room = _PAGE - len(f"{page.headline} {page.audited} {page.next_step}".split())
+    if isinstance(chart, Lines):
+        return room - _LINE_CHART
+    return room - _CHART_ROW * len(chart.marks if chart else ())
+
+
+def _split(
+    findings: Sequence[Finding], room: int
+) -> tuple[tuple[Finding, ...], tuple[Finding, ...]]:
+    """Those that fit, and the rest. What could not be assessed gets one line at most."""
     first: list[Finding] = []
     later: list[Finding] = []
     for finding in findings:
-        again = finding.level == "not_assessable" and finding.level in (f.level for f in first)
-        (later if again or len(first) == MOST_FINDINGS else first).append(finding)
+        if finding.level == "not_assessable" and finding.level in (f.level for f in first):
+            later.append(finding)
+            continue
+        room -= len(finding.text.split()) + _FINDING_FRAME
+        fits = not first or (room >= 0 and len(first) < MOST_FINDINGS)
+        (first if fits else later).append(finding)
     return tuple(first), tuple(later)
 
 

@@ -56,6 +56,7 @@ class TableFindings:
 
     def adverse(self) -> Iterator[Finding]:
         adverse = [group for group in self._having("adverse") if not self._is_repeat(group)]
+        adverse.sort(key=self._people_affected, reverse=True)
         for group in adverse[: self._room]:
             yield Finding(
                 "adverse", self._gap(group) + self._why_adverse(group) + self._again([group])
@@ -77,6 +78,10 @@ class TableFindings:
             if others:
                 text += f" Also far ahead of it: {some_of([group.name for group in others])}."
             yield Finding("adverse", text + self._again(favored))
+
+    def _people_affected(self, group: GroupResult) -> float:
+        """In proportion to it, among the groups of one table."""
+        return group.n * abs(self._ratio(group) - 1)
 
     def _is_repeat(self, group: GroupResult) -> bool:
         return any(

@@ -100,7 +100,7 @@ def _of_gaps(result: AuditFigures, room: int) -> str:
     if not (gaps := _gaps(result)):
         return ""
     gap = gaps[0]
-    more = sum(other.is_adverse for other in gaps[1:])
+    more = sum(other.is_adverse and not _is_repeat(other, gaps) for other in gaps[1:])
     rest = f"; {counted(more, 'other comparison is', 'other comparisons are')} adverse" * bool(more)
     wordings = [
         _sentence(result, gap) + _also_denied(gaps) + rest,
@@ -110,6 +110,16 @@ def _of_gaps(result: AuditFigures, room: int) -> str:
     ]
     text = fitting(*wordings, room=room)
     return f"{text[0].upper()}{text[1:]}."
+
+
+def _is_repeat(gap: Gap, gaps: Sequence[Gap]) -> bool:
+    """An intersection's gap is not a further one if a group that holds it is adverse too."""
+    parts = set(zip(gap.own.columns, gap.own.labels, strict=True))
+    return len(parts) > 1 and any(
+        whole.is_adverse and whole.place == gap.place
+        for whole in gaps
+        if len(whole.own.columns) == 1 and (whole.own.columns[0], whole.own.labels[0]) in parts
+    )
 
 
 def _sentence(result: AuditFigures, gap: Gap, *, brief: bool = False) -> str:
@@ -165,9 +175,10 @@ def _against_reference(place: str, table: AuditTable, group: GroupResult, bad: b
 
 
 def _worst_first(gap: Gap) -> tuple[int, float]:
-    """A column by itself is easier to grasp than an intersection."""
-    ratio = gap.ratio or 0
-    return len(gap.own.columns), min(ratio, 1 / ratio) if ratio else 0
+    """The gap that affects most people, though a column is easier to grasp than an intersection."""
+    base = gap.other.rate(gap.unfavorable)
+    rate = gap.own.rate(gap.unfavorable) if gap.ratio is None else base * gap.ratio
+    return len(gap.own.columns), -gap.own.n * abs(rate - base)
 
 
 def _adverse(tables: Sequence[tuple[str, AuditTable]]) -> list[Gap]:
