@@ -9,7 +9,7 @@ from pypdf import PdfReader
 from evenhand.report import document as d
 from evenhand.report.html import to_page
 from evenhand.report.pdf import to_pdf
-from evenhand.results import Estimate
+from evenhand.results import Estimate, Finding
 
 RATE = Estimate(0.5, 0.4, 0.6)
 NAME = "Native Hawaiian or Other Pacific Islander, Female"
@@ -25,11 +25,19 @@ TABLE = d.Table(
     (d.Column("Applicants"), *[d.Column("Rate", "percent")] * 5),
     tuple((f"Group {n}", *[RATE] * 5) for n in range(40)),
 )
+# As full as a first page gets: six rows of chart, and five long findings.
+OPENING = (
+    d.Paragraph("The headline has many words. " * 8),
+    d.Bars("Rates", "Rate", (d.Mark("Women", RATE, 100, "adverse"),) * 6),
+    d.Findings((Finding("adverse", "A finding has many words. " * 13),) * 5),
+    d.Facts((("What was audited", "Some words. " * 14), ("What to do", "Some words. " * 22))),
+    d.Paragraph("The last line."),
+)
 REPORT = d.Document(
-    "A_title_with_no_place_to_break_" * 2,
+    "A_title_with_no_place_to_break",
     "",
     (
-        d.Section("Opening", (d.Paragraph("The headline."),)),
+        d.Section("Opening", OPENING),
         d.Section("Figures", (TABLE, *CHARTS)),
     ),
 )
@@ -56,7 +64,7 @@ def page(chromium):
 def test_charts_can_be_read_and_the_page_does_not_scroll_sideways(page, width):
     page.set_viewport_size({"width": width, "height": 800})
     assert page.evaluate("document.documentElement.scrollWidth") <= width
-    assert page.get_by_role("img").count() == len(CHARTS)
+    assert page.get_by_role("img").count() == len(CHARTS) + 1
     labels = page.evaluate(LABELS)
     assert min(size for _, size, _ in labels) >= 11
     assert [text for text, _, inside in labels if not inside] == []
@@ -73,7 +81,7 @@ def test_the_keyboard_scrolls_a_wide_table(page):
 def test_on_paper_the_first_section_stands_alone_and_headers_repeat(page):
     for pdf in (page.pdf(), to_pdf(REPORT)):
         first, *rest = (sheet.extract_text() for sheet in PdfReader(io.BytesIO(pdf)).pages)
-        assert "The headline." in first
+        assert "The last line." in first
         assert "Figures" not in first
         of_table = [text for text in rest if "Group" in text]
         assert len(of_table) > 1

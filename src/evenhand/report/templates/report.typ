@@ -120,14 +120,16 @@
   block(image(bytes(svg), format: "svg", width: 100%, alt: description))
 }
 
-#block(width: 100%, inset: (bottom: 10pt), stroke: (bottom: 1.5pt + ink), {
-  title(report.title)
-  v(10pt, weak: true)
-  if report.subtitle != "" { text(muted, report.subtitle) }
-})
-#if sys.inputs.warning != "" { findings((("note", sys.inputs.warning),)) }
+#let masthead = {
+  block(width: 100%, inset: (bottom: 10pt), stroke: (bottom: 1.5pt + ink), {
+    title(report.title)
+    v(10pt, weak: true)
+    if report.subtitle != "" { text(muted, report.subtitle) }
+  })
+  if sys.inputs.warning != "" { findings((("note", sys.inputs.warning),)) }
+}
 
-#for (number, section) in report.sections.enumerate() {
+#let whole-section(section) = {
   if section.title != "" { heading(section.title) }
   for it in section.blocks {
     if it.kind == "paragraph" { par(it.text) }
@@ -137,5 +139,17 @@
     else if it.kind == "table" { whole-table(it) }
     else { chart(it) }
   }
+}
+
+// A first page that runs a little over is set smaller. One that is far too long flows on.
+#let on-one-page(body) = layout(room => {
+  let at(share) = block(width: room.width / share, body)
+  let share = (1, 0.94, 0.88, 0.82).find(share => measure(at(share)).height * share <= room.height)
+  if share in (1, none) { body } else { scale(share * 100%, reflow: true, at(share)) }
+})
+
+#if report.sections.len() == 0 { masthead }
+#for (number, section) in report.sections.enumerate() {
+  if number == 0 { on-one-page(masthead + whole-section(section)) } else { whole-section(section) }
   if number == 0 or section.ends-page { pagebreak(weak: true) }
 }
