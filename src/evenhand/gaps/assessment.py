@@ -19,7 +19,7 @@ from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import GapTable, GroupGap, Measure, Part
 from evenhand.gaps.regression import Indices
 from evenhand.gaps.uncertainty import Figure, settled
-from evenhand.gaps.within import Fitter, from_sums, own_gaps
+from evenhand.gaps.within import LISTED, Fitter, from_sums, own_gaps
 from evenhand.results import Estimate
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
@@ -110,7 +110,7 @@ def _fitter(
 ) -> Fitter:
     """A logit and clusters need the rows again for each stratum, so fewer strata are fitted."""
     if persons is None and not spec.cluster:
-        return Fitter(partial(from_sums, comparison), 1_000)
+        return Fitter(partial(from_sums, comparison), 2 * LISTED)
 
     @np.errstate(divide="ignore", invalid="ignore")
     def from_rows(places: Indices) -> dict[int, Figure]:
@@ -128,7 +128,7 @@ def _fitter(
             if not diagnosis.obstacle(own, modeled, variables, at)
         }
 
-    return Fitter(from_rows, 100 if comparison.design.summed.rows <= 100_000 else 10)
+    return Fitter(from_rows, LISTED if comparison.design.summed.rows <= 100_000 else 10)
 
 
 def _men_or(design: Design, reference: int) -> int:

@@ -69,7 +69,9 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
     if not spec.count:
         hidden = [*[WEIGHT] * bool(spec.weight_column), *[UNIT] * bool(spec.cluster), FAULT]
         hidden += [variables.amount.hidden] * spec.log
-        table = table.stored([*(k.column for k in keys), *(n.hidden for n in numbers), *hidden])
+        table = table.stored(
+            [*(k.column for k in keys), *(n.hidden for n in numbers), *hidden], ordered=False
+        )
     pairs = list(combinations_with_replacement(range(len(numbers)), 2))
     counts = table.count(
         [*keys, Text(FAULT)], weight=spec.count, totals=_totals(spec, numbers, pairs)

@@ -17,7 +17,7 @@ from evenhand.tables.table import Powers
 _MOST_STEPS = 60
 _FEW_OF_A_RESULT = 10
 # The error after a step of Newton's is about the square of the step.
-_SETTLED, _ROUGHLY = 1e-6, 3e-3
+_SETTLED, _ROUGHLY = 1e-4, 2e-2
 _CERTAIN, _SURE_LOG_ODDS = 1e-4, 16.0
 
 

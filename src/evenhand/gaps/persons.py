@@ -66,7 +66,7 @@ def load_persons(
     persons = Persons(
         rows,
         cell[rows].astype(np.intp),
-        np.column_stack([loaded.numbers(name)[rows] for name in hidden]),
+        np.array([loaded.numbers(name)[rows] for name in hidden]).T,
         loaded.numbers(WEIGHT)[rows] if spec.weight_column else np.ones(len(rows)),
         times[rows],
         unit,

@@ -4,6 +4,7 @@ import math
 from collections import Counter
 from dataclasses import dataclass, replace
 from functools import partial
+from itertools import islice
 from statistics import median
 
 from evenhand.errors import SpecError, quoted
@@ -26,7 +27,7 @@ from evenhand.tables.table import HIDDEN, Cells, Formula, Table, Text
 
 RESULT, WEIGHT, UNIT, FAULT = (f"{HIDDEN}{name}" for name in ("y", "weight", "unit", "fault"))
 MAX_CONTROLS = 30
-_PEEK_ROWS = 10_000
+_PEEK_ROWS, _VALUES_READ = 10_000, 300
 _FEW_VALUES = 20
 
 
@@ -124,7 +125,7 @@ class _Reader:
         return self._samples[column]
 
     def _numbers_in(self, column: str) -> list[float]:
-        numbers = (read_number(text) for text in self.sample(column) if text)
+        numbers = (read_number(text) for text in islice(self.sample(column), _VALUES_READ) if text)
         return [number for number in numbers if not math.isnan(number)]
 
     def _add(self, name: str, formula: Formula) -> None:
@@ -186,7 +187,8 @@ class _Reader:
         declared = typed.endswith(KEEP_EACH) or column in map(table.column, spec.categorical)
         if banding.edges or declared or recodes_of(table, column, spec):
             return banding
-        texts = {t: n for t, n in self.sample(column).items() if t and not is_missing(t.strip())}
+        common = self.sample(column).most_common(_VALUES_READ)
+        texts = {text: n for text, n in common if text and not is_missing(text.strip())}
         strays = sum(n for text, n in texts.items() if math.isnan(read_number(text)))
         # Stray texts among many numbers are slips; among few, such as `3+`, they are levels.
         if not strays or (2 * strays < sum(texts.values()) and len(texts) > _FEW_VALUES):

@@ -52,8 +52,10 @@ class Leverage:
     curve: Floats
 
     def at(self, cell: Indices, numbers: Floats) -> Floats:
-        bent = np.einsum("ij,ij->i", self.slopes[cell] + numbers @ self.curve, numbers)
-        return np.asarray(self.offsets[cell] + bent)
+        total = self.offsets[cell]
+        for at in np.flatnonzero(self.curve.any(axis=0)):
+            total += numbers[:, at] * (self.slopes[:, at][cell] + numbers @ self.curve[at])
+        return total
 
 
 @dataclass(frozen=True)

@@ -144,25 +144,28 @@ class SqlTable(Generic[AnyRunner]):
             Powers(*(total or 0.0 for total in found[at:][:4])) for at in range(0, len(found), 4)
         ]
 
-    def stored(self, columns: Sequence[str]) -> Self:
+    def stored(self, columns: Sequence[str], *, ordered: bool = True) -> Self:
         if not isinstance(engine := self.engine, Engine):
             return self
         engine.spill()
-        relations = [self._store(part, engine.scratch_file(), columns) for part in self.parts]
+        relations = [
+            self._store(part, engine.scratch_file(), columns, ordered) for part in self.parts
+        ]
         return replace(self, is_stored=True)._then(
             lambda scan: replace(
                 scan, relation=relations[scan.part], row_kind="kind", condition="TRUE"
             )
         )
 
-    def _store(self, part: Part, path: Path, columns: Sequence[str]) -> str:
+    def _store(self, part: Part, path: Path, columns: Sequence[str], ordered: bool) -> str:
         """Parquet keeps a column of labels small and quick, and leaves the memory for grouping."""
 
         def in_order() -> bool:
             # Numbering the rows would leave the reading to one thread.
             scan = self.scan(part)
             is_whole = scan.in_order and scan.condition == "TRUE" and not self.placed
-            return is_whole and part.source.position == IN_ORDER and not self.is_stored
+            is_whole = is_whole and part.source.position == IN_ORDER and not self.is_stored
+            return is_whole or not ordered
 
         def query() -> str:
             scan = self.scan(part, placed=not in_order())
@@ -171,7 +174,8 @@ class SqlTable(Generic[AnyRunner]):
             return (
                 f"COPY (SELECT CAST({scan.row_kind} AS TINYINT) AS kind, {listed} "
                 f"FROM {scan.relation} WHERE {scan.condition}) TO {literal(str(path))} "
-                "(FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false)"
+                "(FORMAT parquet, COMPRESSION uncompressed, WRITE_BLOOM_FILTER false"
+                f"{', PRESERVE_ORDER false' * (not ordered)})"
             )
 
         part.rows(query)

@@ -254,8 +254,11 @@ class Table(Protocol):
     ) -> list[Powers]:
         """Of each formula's values, or of their totals over the rows that share a `unit`."""
 
-    def stored(self, columns: Sequence[str]) -> "Table":
-        """Only these columns, read once, where that makes several passes quicker."""
+    def stored(self, columns: Sequence[str], *, ordered: bool = True) -> "Table":
+        """Only these columns, read once, where that makes several passes quicker.
+
+        Unless they stay `ordered`, the rows lose their places, and are stored sooner.
+        """
 
     def one_per(self, choice: Choice) -> Chosen: ...
 
