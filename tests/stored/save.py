@@ -29,6 +29,9 @@ COMMANDS = [
     "simulate --rows 500 --ats nonlinear --out live.csv",
     "simulate --resumes sample --rows 36",
     f"audit {SCORED} --group age:40 --by prestige_top --scan projects --out result-audit.json",
+    "gap scores.csv --amount score --group age:40 --control skill_match --by prestige_top"
+    " --matches 2 --out result-gap.json",
+    f"cutoffs {SCORED} --group age:40 --performance skill_match --out result-cutoffs.json",
     f"explain {SCORED} --id id --save-spec spec.toml --save-model reference-linear.json"
     " --out result-explain.json --out reference-linear.csv",
     "explain live.csv --score score --model trees --save-model reference-trees.json",
