@@ -39,7 +39,7 @@ def _chart(result: AuditFigures) -> Chart | None:
     # Raw rates would not show a like-for-like gap.
     chart = ratios if table.strata else rates
     within = f"within each {table.strata.name}" if table.strata else ""
-    caption = ", ".join(filter(None, (chart.caption, within, gap and gap.place)))
+    caption = ", ".join(filter(None, (chart.caption, within, gap.place if gap else "")))
     return replace(chart, caption=caption)
 
 
