@@ -147,6 +147,19 @@ def test_what_is_no_table_is_refused_on_the_upload_page(visitor, content, tmp_pa
     assert str(tmp_path) not in visitor.text
 
 
+def test_a_second_file_is_matched_by_its_values_and_labels_are_mapped(visitor, hires):
+    survey = hires[["Applicant", "Gender", "Race"]].replace({"Asian": "B2"})
+    survey = survey.rename(columns={"Applicant": "Candidate"}).to_csv(index=False)
+    results = hires[["Applicant", "Result"]].fillna("Rejected")
+    visitor.upload(results, "nyc", join=("survey.csv", survey))
+    assert visitor.form.fields["join_on"] == "Applicant=Candidate"
+    visitor.columns(group=["Gender", "Race"]).send()
+    assert "label:Race:B2" in visitor.mistake_at()
+    assert "spec" not in visitor.text
+    visitor.send({"label:Race:B2": "=Asian"})
+    assert visitor.counts(1) == {"White": (25, 60), "Asian": (25, 60)}
+
+
 def test_stages_are_put_in_order_and_numbers_split(visitor, hires):
     hires["Reached"] = hires.Result.map({"Hired": "Offer"}).fillna("Screen")
     visitor.upload(hires).columns(group="Test", decision="", score="", stage="Reached")

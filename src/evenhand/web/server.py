@@ -46,7 +46,13 @@ def run(
         raise SpecError(
             "--open signs in with no password, so it is for this machine only. Drop --host."
         )
-    port = _free_port(host, port, or_any=open_browser)
+    try:
+        port = _free_port(host, port)
+    except SpecError:
+        if not open_browser:
+            raise
+        # The link carries the port, so any will do.
+        port = _free_port(host, 0)
     url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
     with closing(Database(location)) as database:
         database.migrate()
@@ -81,15 +87,13 @@ def run(
         )
 
 
-def _free_port(host: str, port: int, *, or_any: bool = False) -> int:
+def _free_port(host: str, port: int) -> int:
     """Find out now, before a password that is shown only once has been made."""
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         with socket.create_server((host, port), family=family) as trial:
             return int(trial.getsockname()[1])
     except OSError as error:
-        if or_any and port:
-            return _free_port(host, 0)
         raise SpecError(
             f"Cannot listen on {host}, port {port}: {error.strerror}. Try another --port or --host."
         ) from error

@@ -54,10 +54,14 @@ HINTS = {
     "where": "Leave out every other row.",
     "join_on": "The id column. If its name differs, give both, as in Applicant=Candidate ID.",
 }
-HEADINGS = {base.PEOPLE: "Which rows count", base.RUNNING: "The report"}
+HEADINGS = {
+    base.EVERYDAY: "The main choices",
+    base.PEOPLE: "Which rows count",
+    base.RUNNING: "The report",
+}
 
 _ON_VALUES_PAGE = "on the page of values"
-_OF_SPECS = {
+_REWORDINGS = {
     r"recode each value in a spec: .* = one of ": "pick for each value one of ",
     r"To leave its rows out, put lines like these in a file.*": "",
     r'recode "\(blank\)" to "No" in a spec': f"say so {_ON_VALUES_PAGE}",
@@ -67,6 +71,11 @@ _OF_SPECS = {
     r"\bevenhand cutoffs\b": "\u201cTry other pass marks\u201d",
     r"\bevenhand audit\b": "\u201cCompare selection rates\u201d",
     r"(?<=\u201d) ll144": "",
+    r"input should be a valid number, unable.*": "write a plain number, such as 60 or 0.5.",
+    r"input should be a valid integer, unable.*": "write a whole number, such as 3.",
+    r": (\u201cMatch the files on\u201d), or \1 if the names differ": r", under \1",
+    r"is not valid TOML: .*": "cannot be read.",
+    r": input should be ": ": it must be ",
 }
 
 
@@ -83,7 +92,7 @@ def label_of(key: str) -> str:
 
 def in_page_words(text: str) -> str:
     text = errors.with_labels(text, label_of)
-    for pattern, words in _OF_SPECS.items():
+    for pattern, words in _REWORDINGS.items():
         text = re.sub(pattern, words, text, flags=re.DOTALL)
     return text
 

@@ -69,6 +69,8 @@ def take(draft: Draft, posted: Mapping[str, Sequence[str]]) -> None:
     for role in gone & _MARKS.keys():
         if given.get(role) != draft.settings.get(role):
             gone.update(_MARKS[role])
+    if "stage_order" in gone and "decision" not in given:
+        gone.add("unfavorable")
     draft.settings = {k: v for k, v in draft.settings.items() if k not in gone} | given
     draft.mistake = None
     if "only_reading" not in posted:

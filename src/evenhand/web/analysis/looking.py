@@ -68,6 +68,10 @@ class Sheets(BaseModel):
     join_sheet: list[str]
 
 
+class Link(BaseModel):
+    join_on: str | None
+
+
 def look(pool: Executor, upload: Upload, reading: Spec) -> Look:
     def work() -> Look:
         with open_table(upload.files, reading, join=upload.joined) as table:
@@ -96,6 +100,21 @@ def sheets(pool: Executor, upload: Upload) -> Sheets:
         return Sheets(sheet=own, join_sheet=_sheets(upload.joined[0]) if upload.joined else own)
 
     return _once(pool, upload, Sheets, None, work)
+
+
+def link(pool: Executor, upload: Upload, reading: Spec) -> str | None:
+    """The columns whose values match across the two files or sheets, whatever their names."""
+
+    def work() -> Link:
+        with open_table(upload.files, reading.model_copy(update={"join_sheet": None})) as table:
+            ours = first_rows(table)
+        with open_table(upload.joined or upload.files, Spec(sheet=reading.join_sheet)) as table:
+            return Link(join_on=guessing.link(ours, first_rows(table)))
+
+    try:
+        return _once(pool, upload, Link, reading.to_dict(), work).join_on
+    except EvenhandError:
+        return None
 
 
 def _once(

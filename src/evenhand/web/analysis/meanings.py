@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from evenhand.errors import SpecError, flag_of, listing, quoted
-from evenhand.people.values.labels import label_key, meaning_key
+from evenhand.people.values.labels import is_blank, label_key, meaning_key
 from evenhand.web.analysis.drafts import Draft
 from evenhand.web.forms import Options
 
@@ -73,6 +73,11 @@ def box(draft: Draft, role: str, column: str, values: Mapping[str, int]) -> Box:
     options, marks = _options(draft, role, len(spellings)), dict(_marks(draft, role, column))
     recodes = of_column(draft.settings.get("recode", {}), column) or {}
     recoded = {meaning_key(raw): meaning_key(to) for raw, to in recodes.items()}
+    # As in a spec, naming one side of a column of two values says what the other value is.
+    rest = [key for key in spellings if recoded.get(key, key) not in marks and not is_blank(key)]
+    unnamed = [side for side in _SIDES.get(role, ()) if not draft.settings.get(side)]
+    if len(rest) == len(unnamed) == 1 and column not in draft.left_out:
+        marks[rest[0]] = unnamed[0]
     menus = []
     for key, own in spellings.items():
         mark = marks.get(recoded.get(key, key), _LEFT_OUT if recoded.get(key) == "" else "")

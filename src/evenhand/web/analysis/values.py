@@ -15,6 +15,10 @@ def boxes(pool: Executor, upload: Upload, draft: Draft) -> list[Box]:
     """Raises if the columns need another look first."""
     look = looking.look(pool, upload, draft.reading())
     columns.check(draft, look)
+    # Saved settings can relabel a column that this file lacks, and no menu could undo that.
+    for name in list(draft.settings.get("recode", {})):
+        if look.find(name)[0] is None:
+            meanings.put(draft.settings, "recode", name, None)
     own = draft.question.own(draft.settings)
     picked = [
         (role, column, cuts)

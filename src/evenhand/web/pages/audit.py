@@ -117,11 +117,16 @@ def pick_columns(request: Request, upload: Kept, name: Name, service: ServiceDep
         look = looking.look(service.pool, upload, draft.reading())
     except EvenhandError as error:
         look, mistake = looking.Look(), mistakes.placed(error, draft)
+        is_unlinked = mistake.place == "join_on" and "join_on" not in draft.settings
+        if is_unlinked and (link := looking.link(service.pool, upload, draft.reading())):
+            draft.settings["join_on"] = link
+            upload.save(draft)
+            return go_to(upload.address(name, "columns"))
     if look.columns and draft.is_new:
         columns.fill_in(draft, look)
         upload.save(draft)
     opened = [EVERYDAY, *draft.question.open_headings]
-    opened += [READING] * bool(sheets.join_sheet or not look.columns)
+    opened += [READING] * bool(upload.joined or sheets.join_sheet or not look.columns)
     return page(
         request,
         "audit_columns.html",
