@@ -49,7 +49,7 @@ class Visitor:
         data = {}
         for name, value in self.form.form_values():
             data.setdefault(name, []).append(value)
-        assert set(dict(changes)) <= {*self.form.inputs.keys(), "step", "back"}
+        assert set(dict(changes)) <= {*self.form.inputs.keys(), "step", "back", "more"}
         address = urljoin(self.url, self.form.get("action", ""))
         return self._arrive(self.client.post(address, data=data | dict(changes), files=files))
 
@@ -119,6 +119,7 @@ def test_mistakes_stand_beside_their_fields_and_nothing_typed_is_lost(visitor, h
         assert field in visitor.columns(**wrong).mistake_at()
     visitor.send({"header_row": "", "step": "columns"})
     assert visitor.form.fields["title"] == "<b>Q1</b>"
+    assert len(visitor.send({"more": "by"}).page.xpath("//select[@name='by']")) == 4
     visitor.columns(period="month").send()
     assert visitor.mistake_at() == {"period"}
     assert "\u201cTrend by\u201d goes with \u201cDate\u201d" in visitor.text
@@ -238,12 +239,15 @@ def test_one_post_can_go_straight_to_a_report(visitor, hires):
 
 
 def test_absurd_values_get_a_warning_and_no_decision(visitor):
-    assert "Plausible from" in visitor.go("/try").text
+    assert "The model saw" in visitor.go("/try").text
     visitor.send({"field:skill_match": "9000", "field:relevant_experience": "lots"})
     assert "far above anything the model saw" in visitor.text
     assert "This is not a number" in visitor.text
     assert "Score; approved from" not in visitor.text
     assert visitor.go(visitor.url).form.fields["field:skill_match"] == "9000"
+    visitor.send({"field:skill_match": "0.5", "field:relevant_experience": "-1"})
+    assert "Do not rely on this decision" in visitor.text
+    assert "Do not rely" not in visitor.send({"field:relevant_experience": "5"}).text
 
 
 def test_a_new_secret_is_shown_once_and_only_to_that_browser(sign_in, tmp_path):

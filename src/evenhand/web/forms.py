@@ -24,6 +24,7 @@ SIGNS: Options = [
 _PAIRS: dict[str, Widget] = {"COL=VALUE": "value", "LABEL=COL": "label"}
 _SIGNED = re.compile(r"(.*?)\s*([<>!]=|[<>])?", re.DOTALL)
 _ROOM_FOR = {"group": 3, "control": 3, "at": 3, "probability": 2}
+_MORE_ROOM = 3
 
 
 async def _posted(request: Request) -> dict[str, list[str]]:
@@ -51,7 +52,7 @@ class Field:
     can_grow: bool
 
 
-def field_for(declared: Declared, given: Any, options: Options) -> Field:
+def field_for(declared: Declared, given: Any, options: Options, *, grow: bool = False) -> Field:
     options = options or [(choice, choice.replace("-", " ")) for choice in declared.choices]
     widget, spare = _widget(declared, options), _ROOM_FOR.get(declared.key, 1)
     entries: list[Any] = texts(given)
@@ -64,7 +65,7 @@ def field_for(declared: Declared, given: Any, options: Options) -> Field:
     elif declared.kind != "several":
         entries = [",".join(entries)] if entries else []
     if can_grow := declared.kind == "several":
-        spare = max(spare - len(entries), 1)
+        spare = max(spare - len(entries), 1) + _MORE_ROOM * grow
     elif entries:
         spare = 0
     return Field(

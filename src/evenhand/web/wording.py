@@ -51,7 +51,8 @@ HINTS = {
     "decision": "Such as hired or rejected. You say what each value means on the next page.",
     "outcome": "Optional: what really happened later, such as repaid or stayed a year.",
     "lower_is_better": "Tick this for a rank, a risk score or a price.",
-    "where": "Leave out every other row.",
+    "top": "Select this many by score, within each job if you compare within jobs.",
+    "where": "All other rows are left out.",
     "join_on": "The id column. If its name differs, give both, as in Applicant=Candidate ID.",
 }
 HEADINGS = {

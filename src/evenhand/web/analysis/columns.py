@@ -25,7 +25,7 @@ def fill_in(draft: Draft, look: Look) -> None:
     draft.notice = _GUESSED if guess else None
 
 
-def sections(draft: Draft, look: Look, sheets: Sheets) -> dict[str, list[Field]]:
+def sections(draft: Draft, look: Look, sheets: Sheets, more: str) -> dict[str, list[Field]]:
     """By heading. A file that could not be read has only the fields that say how to read it."""
     first, columns = draft.question.first, [_option(column) for column in look.columns]
     ages = [
@@ -40,7 +40,9 @@ def sections(draft: Draft, look: Look, sheets: Sheets) -> dict[str, list[Field]]
             options = columns + ages * (declared.key in CAN_BE_CUT)
         elif names := getattr(sheets, declared.key, None):
             options = [(name, name) for name in names]
-        return forms.field_for(declared, draft.settings.get(declared.key), options)
+        return forms.field_for(
+            declared, draft.settings.get(declared.key), options, grow=declared.key == more
+        )
 
     fields = {declared.key: declared for declared in draft.question.fields()}
     order = (EVERYDAY, *draft.question.open_headings, *HEADINGS)

@@ -10,6 +10,7 @@ from evenhand.tables import spellings
 from evenhand.web.analysis.drafts import Draft
 from evenhand.web.analysis.looking import Column
 from evenhand.web.analysis.meanings import Answers, Box, Menu, of_column, put, rows_text
+from evenhand.web.wording import label_of
 
 _KEEP, _BECOMES = "keep", "="
 _USUAL = (spellings.FEMALE, spellings.MALE, *spellings.RACES, spellings.NOT_HISPANIC, "Yes", "No")
@@ -28,7 +29,7 @@ def box(draft: Draft, role: str, column: Column, cuts: str, values: Mapping[str,
         names = [*dict.fromkeys([*names, chosen] if chosen else names)]
         options = [(_KEEP, "Let Evenhand choose")]
         options += [(_BECOMES + each, each) for each in names if each != BLANK]
-        label, mark = f"Compare the others in {name} with", _BECOMES + chosen if chosen else _KEEP
+        label, mark = label_of("reference"), _BECOMES + chosen if chosen else _KEEP
         asked.menus.append(Menu(f"reference:{name}", label, options, mark))
     if not cuts:
         menus = _labels(draft, name, values)

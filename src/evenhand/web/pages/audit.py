@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from fastapi import APIRouter, Depends, File, Form, Path, Request, UploadFile
 from markupsafe import Markup
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 from starlette.responses import Response
 
 from evenhand.errors import DataError, EvenhandError, quoted, settings_named
@@ -39,6 +39,8 @@ class Step(BaseModel):
     upload: str
     question: Name = "audit"
     step: Literal["columns", "values", "report", "html", "pdf", "xlsx"] = "columns"
+    more: Annotated[str, Field(pattern=r"^[a-z_]*$")] = ""
+    """The setting that needs room for more values."""
     ll144: bool = False
     value: list[str] = []
     meaning: list[str] = []
@@ -110,7 +112,9 @@ def first_look(request: Request, upload: Kept, name: Name, service: ServiceDep) 
 
 
 @router.get("/{key}/{name}/columns")
-def pick_columns(request: Request, upload: Kept, name: Name, service: ServiceDep) -> Response:
+def pick_columns(
+    request: Request, upload: Kept, name: Name, service: ServiceDep, more: str = ""
+) -> Response:
     draft, sheets = upload.draft(name), looking.sheets(service.pool, upload)
     mistake = None if draft.mistake and draft.mistake.on_values else draft.mistake
     try:
@@ -134,7 +138,8 @@ def pick_columns(request: Request, upload: Kept, name: Name, service: ServiceDep
         question=draft.question,
         questions=QUESTIONS,
         look=look,
-        sections=columns.sections(draft, look, sheets),
+        sections=columns.sections(draft, look, sheets, more),
+        more=more,
         opened=opened,
         reading=READING,
         mistake=mistake,
@@ -154,6 +159,8 @@ def take_columns(
         marks = zip(step.value, step.meaning, strict=False)
         draft.settings[side] = [value for value, meaning in marks if meaning == side]
     upload.save(draft)
+    if step.more:
+        return go_to(upload.address(draft.name, f"columns?more={step.more}#set-{step.more}"))
     if step.step in ("columns", "values"):
         return go_to(upload.address(draft.name, step.step))
     if "decision" in draft.settings:

@@ -1,12 +1,13 @@
 """A form that tries one application against a saved model."""
 
 import math
-from typing import Annotated, Any
+from typing import Annotated, Any, NamedTuple
 
 from fastapi import APIRouter, Depends, Request
 from starlette.responses import Response
 
 from evenhand.errors import EvenhandError
+from evenhand.people.values.labels import is_blank
 from evenhand.scoring.encoder import Feature
 from evenhand.scoring.model import Model
 from evenhand.tables.numerals import read_number
@@ -46,35 +47,53 @@ def decide(
     return _page(request, service, name, typed=typed, made=made, doubts=_doubts(loaded, typed))
 
 
-def _doubts(model: Model, typed: dict[str, str]) -> dict[str, str]:
-    """By column, why a number that was typed is no ground for a decision."""
+class Doubt(NamedTuple):
+    text: str
+    is_grave: bool = True
+    """Whether it leaves no ground for a decision."""
+
+
+def _doubts(model: Model, typed: dict[str, str]) -> dict[str, Doubt]:
     doubts = {}
     for feature in model.features:
-        if feature.kind != "number" or not (text := typed.get(feature.column, "").strip()):
+        if feature.kind != "number" or is_blank(text := typed.get(feature.column)):
             continue
-        number, ends = read_number(text), feature.plausible
-        if math.isnan(number):
-            doubts[feature.column] = "This is not a number."
-        elif ends and not ends[0] <= number <= ends[1]:
-            side = "below" if number < ends[0] else "above"
-            doubts[feature.column] = f"This is far {side} anything the model saw. Check the unit."
+        if math.isnan(number := read_number(text or "")):
+            doubts[feature.column] = Doubt("This is not a number.")
+        elif feature.plausible:
+            low, high = seen_range(feature.plausible, feature.spread)
+            side = "below" if number < low else "above"
+            if not feature.plausible[0] <= number <= feature.plausible[1]:
+                text = f"This is far {side} anything the model saw. Check the unit."
+                doubts[feature.column] = Doubt(text)
+            elif not low <= number <= high:
+                doubts[feature.column] = Doubt(f"This is {side} anything the model saw.", False)
     return doubts
+
+
+def seen_range(plausible: tuple[float, float], spread: float) -> tuple[float, float]:
+    """The training numbers' own range. A model stores only what `learned_from` widened it to."""
+    floor, ceiling = plausible
+    low = min(floor + 3 * spread, 10 * floor) if floor > 0 else floor + 3 * spread
+    high = min(ceiling - 3 * spread, (ceiling + low) / 2)
+    places = 9 - math.ceil(math.log10(spread))
+    return round(low, places), round(high, places)
 
 
 def _hint(model: Model, feature: Feature) -> str:
     """A model knows a number's unit only from its wording."""
     phrase = model.wording.get(feature.column, {}).get("phrase") or ""
-    usual = _rounded(feature.mean)
-    hint = f"In the unit of the column {feature.column}, whose average is {usual}."
+    hint = f"In the unit of the column {feature.column}."
     if "{value}" in phrase:
-        hint = f"On average: {phrase.replace('{value}', usual)}."
+        hint = f"Such as: {phrase.replace('{value}', _rounded(feature.mean))}."
     if feature.plausible:
-        hint += " Plausible from {} to {}.".format(*map(_rounded, feature.plausible))
+        low, high = map(_rounded, seen_range(feature.plausible, feature.spread))
+        hint += f" The model saw {low} to {high}."
     return hint
 
 
 def _rounded(number: float) -> str:
-    return f"{float(f'{number:.3g}'):z,.12g}"
+    return f"{float(f'{number:.4g}'):z,.12g}"
 
 
 def _page(
