@@ -4,7 +4,7 @@ import json
 
 from harness import PYTHON, WORK, WORKERS, Figure, race, save_run, versions
 
-AUDITS = 1_000
+AUDITS = 400
 FINDINGS = {"adverse": "Any adverse finding", "changing": "A gap said to be changing"}
 
 

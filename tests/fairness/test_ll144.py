@@ -171,7 +171,10 @@ def test_the_pages_to_publish_hold_no_verdicts(tmp_path):
     frame = frame_of(SELECTION, ["Male", "Female"])
     evenhand.audit(frame, group=["race", "sex"], **DECISION).save(tmp_path / "summary.pdf")
     pages = [page.extract_text() for page in PdfReader(tmp_path / "summary.pdf").pages]
-    assert next(text for text in pages if "Findings" in text).startswith("Not part of")
+    end = next(at for at, text in enumerate(pages) if text.startswith("Not part of"))
+    assert "Findings" in pages[0]
+    assert pages[1:end]
+    assert not any("Findings" in text or "Adverse" in text for text in pages[1:end])
 
 
 def test_a_tiny_reference_does_not_hide_a_gap_between_large_groups(tmp_path):

@@ -22,7 +22,7 @@ def test_every_released_flag_keyword_route_and_key_is_still_there():
 def test_every_kind_of_result_can_be_loaded(write):
     sources = Path(evenhand.__file__).parent.rglob("*.py")
     code = "".join(path.read_text(encoding="utf-8") for path in sources)
-    defined = len(re.findall(r"^class \w+\((?:\w+, )*Result(?:, \w+)*\):", code, re.MULTILINE))
+    defined = len(re.findall(r"^class [A-Z]\w*\((?:\w+, )*Result(?:, \w+)*\):", code, re.MULTILINE))
     with pytest.raises(evenhand.DataError, match="is damaged at"):
         evenhand.load_result(write('{"kind": "resume_tokens", "format": 1}', name="r.json"))
     assert (

@@ -88,7 +88,7 @@ class Design:
         """People in each group, or the sum of their probabilities."""
         people = self.summed.people[self.cells]
         if self.group is None:
-            return np.round(self.shares * people.sum()).astype(np.int64)
+            return np.asarray(np.round(self.shares * people.sum()), np.int64)
         return self.by_group(people).astype(np.int64)
 
     def by_group(self, values: Floats | NDArray[np.int64]) -> Floats:

@@ -18,7 +18,7 @@ _WORTH_NAMING = 0.1
 
 def headline(result: GapFigures) -> str:
     told = _headline(result, brief=False)
-    if len(told.split()) > MOST_WORDS:
+    if len(told.split()) > MOST_WORDS - len(CAUTION.split()) * bool(result.cautions):
         told = _headline(result, brief=True)
     return f"{CAUTION} {told}" if result.cautions else told
 

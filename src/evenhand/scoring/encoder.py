@@ -78,6 +78,15 @@ class Feature:
         plausible = floor, high + max(3 * spread, high - low)
         return replace(learned, mean=float(known.mean()), spread=spread, plausible=plausible)
 
+    def seen_range(self) -> tuple[float, float]:
+        """The training numbers' own range. A model stores only what it was widened to."""
+        assert self.plausible is not None
+        (floor, ceiling), spread = self.plausible, self.spread
+        low = min(floor + 3 * spread, 10 * floor) if floor > 0 else floor + 3 * spread
+        high = min(ceiling - 3 * spread, (ceiling + low) / 2)
+        places = 9 - int(np.ceil(np.log10(spread)))
+        return round(low, places), round(high, places)
+
 
 @dataclass(frozen=True)
 class Encoder:

@@ -9,6 +9,7 @@ from evenhand.fairness.cutoffs.records import (
     PredictionTable,
     evenness,
 )
+from evenhand.fairness.findings.headline import CAUTION
 from evenhand.fairness.findings.phrases import line_name, p_text, some_of
 from evenhand.people.values.bands import plain_number
 from evenhand.report.document import Style
@@ -50,12 +51,11 @@ def headline(result: CutoffsFigures) -> str:
     else:
         shown = max(compared, key=lambda each: evenness(*each._main_gap) if each._main_gap else 0)
         lead = f"no mark tried reaches {line}: at best, at {shown.name},"
-    if result.cautions:
-        lead = f"these figures may mislead until the first finding is dealt with: at {shown.name},"
-        tail = ""
     gap = _gap(shown)
+    if result.cautions:
+        return f"{CAUTION} At {shown.name}, {gap}."
     choices = (f"{lead} {gap}{tail}.", f"{lead} {gap}.", f"at {shown.name}, {gap}.")
-    fitting = (text for text in choices if result.cautions or len(text.split()) <= _MOST_WORDS)
+    fitting = (text for text in choices if len(text.split()) <= _MOST_WORDS)
     text = next(fitting, choices[-1])
     return text[0].upper() + text[1:]
 

@@ -12,8 +12,8 @@ from evenhand.report.formatting import people
 
 TITLE = "Summary of results under New York City Local Law 144"
 THE_REST = (
-    "All that follows is for the employer and the auditor. To publish the summary above, save it "
-    "by itself: that copy names no files."
+    "The rest of this report is for the employer and the auditor. To publish the summary above, "
+    "save it by itself: that copy names no files."
 )
 
 _NO_PASS_MARK = "The rule (6 RCNY 5-300 to 5-304) sets no pass mark."

@@ -121,7 +121,8 @@ def report(result: AuditFigures) -> Document:
     )
     page = front.first_page(result)
     whole = full_report(result.title, _subtitle(result), page, body, appendix, result.provenance)
-    return replace(whole, sections=(*published, *whole.sections))
+    first, *rest = whole.sections
+    return replace(whole, sections=(first, *published, *rest))
 
 
 def charts(result: AuditFigures) -> tuple[Chart, ...]:

@@ -61,7 +61,7 @@ def _doubts(model: Model, typed: dict[str, str]) -> dict[str, Doubt]:
         if math.isnan(number := read_number(text or "")):
             doubts[feature.column] = Doubt("This is not a number.")
         elif feature.plausible:
-            low, high = seen_range(feature.plausible, feature.spread)
+            low, high = feature.seen_range()
             side = "below" if number < low else "above"
             if not feature.plausible[0] <= number <= feature.plausible[1]:
                 text = f"This is far {side} anything the model saw. Check the unit."
@@ -71,15 +71,6 @@ def _doubts(model: Model, typed: dict[str, str]) -> dict[str, Doubt]:
     return doubts
 
 
-def seen_range(plausible: tuple[float, float], spread: float) -> tuple[float, float]:
-    """The training numbers' own range. A model stores only what `learned_from` widened it to."""
-    floor, ceiling = plausible
-    low = min(floor + 3 * spread, 10 * floor) if floor > 0 else floor + 3 * spread
-    high = min(ceiling - 3 * spread, (ceiling + low) / 2)
-    places = 9 - math.ceil(math.log10(spread))
-    return round(low, places), round(high, places)
-
-
 def _hint(model: Model, feature: Feature) -> str:
     """A model knows a number's unit only from its wording."""
     phrase = model.wording.get(feature.column, {}).get("phrase") or ""
@@ -87,7 +78,7 @@ def _hint(model: Model, feature: Feature) -> str:
     if "{value}" in phrase:
         hint = f"Such as: {phrase.replace('{value}', _rounded(feature.mean))}."
     if feature.plausible:
-        low, high = map(_rounded, seen_range(feature.plausible, feature.spread))
+        low, high = map(_rounded, feature.seen_range())
         hint += f" The model saw {low} to {high}."
     return hint
 
