@@ -10,6 +10,7 @@ from evenhand.decoding import encoding_of
 from evenhand.resumes.characters import plain
 from evenhand.resumes.docx_text import docx_text
 from evenhand.resumes.pdf_text import pdf_text
+from evenhand.resumes.resume import Resume
 from evenhand.resumes.unreadable import UnreadableResume
 
 __all__ = ["UnreadableResume", "read_resume", "resume_text"]
@@ -25,7 +26,7 @@ _NOT_PLAIN = re.compile(r"[^ -~\s]")
 _MARKUP = re.compile(rb"\s*(?:\{\\rtf|<!doctype html|<html|<\?xml)", re.IGNORECASE)
 
 
-def read_resume(path: Path) -> str:
+def read_resume(path: Path) -> Resume:
     try:
         # Opening a pipe would wait for ever.
         if not stat.S_ISREG(path.stat().st_mode):
@@ -37,7 +38,7 @@ def read_resume(path: Path) -> str:
     return resume_text(content, path.name)
 
 
-def resume_text(content: bytes, name: str) -> str:
+def resume_text(content: bytes, name: str) -> Resume:
     """The text of a file called `name`. No error repeats the name, which may be a person's."""
     if len(content) > _MAX_BYTES:
         raise UnreadableResume(
@@ -51,10 +52,10 @@ def resume_text(content: bytes, name: str) -> str:
         )
     if _is_garbled(text):
         raise UnreadableResume(f"Its text is garbled, or is not text at all. {_SAVE_AS}")
-    text = plain(text)
-    if not any(map(str.isalpha, text)):
+    resume = text if isinstance(text, Resume) else Resume(plain(text))
+    if not any(map(str.isalpha, resume)):
         raise UnreadableResume("It is empty, or has no words. Ask for another copy.")
-    return text
+    return resume
 
 
 def _extracted(content: bytes, suffix: str) -> str:

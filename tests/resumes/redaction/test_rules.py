@@ -184,3 +184,11 @@ def test_any_text_is_settled_after_one_redaction(text):
     edges = [edge for removal in once.removals for edge in (removal.start, removal.end)]
     assert edges == sorted(edges)
     assert all(0 <= edge <= len(text) for edge in edges)
+
+
+def test_a_person_can_mark_a_name_and_restore_a_word():
+    text = "Experience\nWorked with Tendai Mutasa in a team of 12.\nMutasa led a church choir."
+    start = text.index("12")
+    corrected = redact(text, names=["Tendai Mutasa"], keep=[(start, start + 2)])
+    assert corrected.text.endswith("with [REMOVED] in a team of 12.\n[REMOVED] led a choir.")
+    assert (len(redact(text).doubts), corrected.doubts) == (1, ())

@@ -5,6 +5,7 @@ together into a new detail, so that is repeated until nothing changes.
 """
 
 import re
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import groupby
 
@@ -14,7 +15,7 @@ from evenhand.resumes.redaction.language import is_english
 from evenhand.resumes.redaction.rules.contact.addresses import address_cuts, locality_cuts
 from evenhand.resumes.redaction.rules.contact.details import contact_cuts
 from evenhand.resumes.redaction.rules.names.applicant import Applicant, find_applicant
-from evenhand.resumes.redaction.rules.names.mentions import Mentions
+from evenhand.resumes.redaction.rules.names.mentions import Mentions, marked_name_cuts
 from evenhand.resumes.redaction.rules.names.other_people import other_name_cuts
 from evenhand.resumes.redaction.rules.numbers import number_cuts
 from evenhand.resumes.redaction.rules.traits.labeled import field_cuts
@@ -27,12 +28,15 @@ from evenhand.resumes.redaction.text.cuts import MARK, Cut, masked, without_over
 from evenhand.resumes.redaction.text.draft import Draft
 from evenhand.resumes.redaction.text.lines import Line, is_blind, lines_of, remasked
 from evenhand.resumes.redaction.text.tidying import tidy
+from evenhand.resumes.resume import Resume
 
 __all__ = ["PLACEHOLDER", "Redaction", "Removal", "find_name", "redact"]
 
 PLACEHOLDER = "[REMOVED]"
 _PLACEHOLDER = re.compile(re.escape(PLACEHOLDER))
 _MOST_PASSES = 8
+_NO_NAME = "No name was found. Check that the blind copy holds none."
+_NOT_ENGLISH = "It is not in English, the only supported language. Details may remain."
 
 
 @dataclass(frozen=True)
@@ -51,11 +55,22 @@ class Redaction:
     removals: tuple[Removal, ...]
     name_found: bool
     english: bool
+    doubts: tuple[str, ...] = ()
+    """Why a person should check the blind text, in sentences that quote nothing of it."""
 
 
-def redact(text: str) -> Redaction:
+def redact(
+    text: str, *, names: Sequence[str] = (), keep: Sequence[tuple[int, int]] = ()
+) -> Redaction:
+    """A `Resume` gives better results than its bare text, since it knows the size of its type.
+
+    A person's corrections are `names` to remove wherever they stand, and the start and end in
+    `text` of each removal to undo.
+    """
     draft = _draft(text)
     applicant, cuts = _search(draft.text)
+    marked = [cut for name in names for cut in marked_name_cuts(name, draft.text)]
+    cuts = without_overlaps(_not_kept([*cuts, *marked], keep, draft))
     has_header = applicant is not None or is_blind(draft.text)
     removed: list[Cut] = []
     for _ in range(_MOST_PASSES):
@@ -66,14 +81,24 @@ def redact(text: str) -> Redaction:
         # Whatever the header held, it becomes one mark, which also says: look for no name here.
         has_header = has_header or "\n" in draft.text.strip()
         draft.edit([(0, 0, f"{MARK}\n" * has_header)])
-        if not (cuts := _search_again(draft.text, untouched)):
+        if not (cuts := _not_kept(_search_again(draft.text, untouched), keep, draft)):
             break
+    name_found, english = bool(applicant or marked), is_english(draft.text)
+    doubts = text.doubts if isinstance(text, Resume) else ()
     return Redaction(
         draft.text.rstrip("\n").replace(MARK, PLACEHOLDER),
         tuple(Removal(c.start, c.end, c.kind, c.rule) for c in without_overlaps(removed)),
-        name_found=applicant is not None,
-        english=is_english(draft.text),
+        name_found,
+        english,
+        doubts + (_NO_NAME,) * (not name_found) + (_NOT_ENGLISH,) * (not english),
     )
+
+
+def _not_kept(cuts: Iterable[Cut], keep: Sequence[tuple[int, int]], draft: Draft) -> list[Cut]:
+    def is_kept(start: int, end: int) -> bool:
+        return any(start < kept_to and kept_from < end for kept_from, kept_to in keep)
+
+    return [cut for cut in cuts if not (keep and is_kept(*draft.origin(cut.start, cut.end)))]
 
 
 def find_name(text: str) -> str | None:

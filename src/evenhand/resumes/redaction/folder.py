@@ -23,8 +23,6 @@ from evenhand.resumes.writing import replacing_privately, write_copies
 
 _log = logging.getLogger(__name__)
 _MOST_ANNOUNCEMENTS = 200
-_NO_NAME = "No name was found. Check that the blind copy holds none."
-_NOT_ENGLISH = "It is not in English, the only supported language. Details may remain."
 
 
 def default_key(out: Path) -> Path:
@@ -140,8 +138,9 @@ def _copies(done: Sequence[Processed[Redacted]]) -> list[BlindCopy]:
         blind = file.value.blind
         seen[blind.text] += 1
         digest = hashlib.sha256(f"{seen[blind.text]} {blind.text}".encode()).hexdigest()
-        notes = (_NO_NAME,) * (not blind.name_found) + (_NOT_ENGLISH,) * (not blind.english)
-        copies.append(BlindCopy(f"{digest[:16]}.txt", None, blind.name_found, blind.english, notes))
+        copies.append(
+            BlindCopy(f"{digest[:16]}.txt", None, blind.name_found, blind.english, blind.doubts)
+        )
     return copies
 
 

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from itertools import permutations
 
+from evenhand.resumes.characters import plain
 from evenhand.resumes.redaction.rules.contact.details import ENDINGS
 from evenhand.resumes.redaction.rules.names.applicant import Applicant
 from evenhand.resumes.redaction.rules.names.other_meanings import has_another_meaning
@@ -13,9 +14,10 @@ from evenhand.resumes.redaction.rules.names.shapes import (
     GENERATION,
     PARTICLES,
     SPACED_LETTERS,
+    Name,
 )
 from evenhand.resumes.redaction.text.cuts import GAP, MARK, Cut
-from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
+from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line, lines_of
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
 from evenhand.resumes.redaction.vocabulary import (
     DASHES,
@@ -181,6 +183,16 @@ class Mentions:
         if len(keys) > 1 or _TITLES.search(text, max(0, start - _REACH), start):
             return True
         return not has_another_meaning(text, start, end, line.section)
+
+
+def marked_name_cuts(name: str, text: str) -> Iterator[Cut]:
+    """A name that a person marked goes wherever it stands as typed, and so do its mentions."""
+    if not words_of(name := plain(name)):
+        return
+    typed = r"\s+".join(map(re.escape, name.split()))
+    for match in re.finditer(rf"(?<!\w){typed}(?!\w)", text):
+        yield _cut(text, *match.span())._replace(rule="marked by a person")
+    yield from Mentions(Applicant(Name(0, 0, name), (), ())).cuts(text, lines_of(text))
 
 
 def _cut(text: str, start: int, end: int) -> Cut:
