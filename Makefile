@@ -10,8 +10,9 @@ BENCHMARKS := $(filter-out %/harness.py %/render.py,$(wildcard benchmarks/*.py))
 demo: .venv/base-installed
 	$(BIN)/evenhand demo
 
+# Each worker has a core to itself, so threads within one would only wait for each other.
 test: .venv/dev-installed
-	$(BIN)/python -m pytest -n 2
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check

@@ -1,4 +1,4 @@
-"""The adjusted pay gap, with an intercept for each job and robust errors. Arguments: DATA ANSWER."""
+"""The adjusted pay gap, within jobs and with robust errors. Arguments: DATA ANSWER."""
 
 import sys
 from pathlib import Path

@@ -194,3 +194,19 @@ def test_a_tiny_reference_does_not_hide_a_gap_between_large_groups(tmp_path):
     assert any("Nobody counts as Hispanic" in finding.text for finding in result.findings)
     result.save(tmp_path / "r.json")
     assert evenhand.load_result(tmp_path / "r.json") == result
+
+
+def test_an_unused_column_of_who_is_hispanic_comes_before_the_figures(write):
+    rows = [f"White,{'Yes' * (n % 3 == 0)},{n % 2}" for n in range(30)] + ["Asian,,1"] * 10
+    file, roles = write("race,Hispanic,hired", *rows), {"decision": "hired", "favorable": "1"}
+    assert "'Hispanic' was not used" in evenhand.audit(
+        file, group="race", standard="ll144", **roles
+    ).cautions[0].replace('"', "'")
+    both = evenhand.audit(file, group=["race", "Hispanic"], standard="ll144", **roles)
+    assert "Nobody has a race" in both.cautions[0]
+    recode = {"Hispanic": {"(blank)": "No"}}
+    both = evenhand.audit(
+        file, group=["race", "Hispanic"], standard="ll144", recode=recode, **roles
+    )
+    assert not both.cautions
+    assert both.tables[0].group("White").n == 20

@@ -133,3 +133,9 @@ def test_the_readers_unit(staff, column, written, told):
     frame = staff(100)
     frame[column] = (0.05 + 0.15 * (frame.sex == "Female")).map(written.format)
     assert told in evenhand.gap(frame, group="sex", amount=column).headline
+
+
+def test_hourly_rates_among_salaries_come_before_the_verdict(staff):
+    frame = staff()
+    frame.loc[:29, "salary"] = 31.5
+    assert "For 30 people, salary is under a hundredth" in evenhand.gap(frame, **PAY).cautions[-1]

@@ -27,6 +27,7 @@ from evenhand.fairness.findings.overview import findings_of
 from evenhand.fairness.result import AuditResult
 from evenhand.people.columns import columns_named
 from evenhand.people.counts import totals
+from evenhand.people.guessing.columns import hispanic_columns
 from evenhand.people.guessing.noticing import notice
 from evenhand.people.values.bands import parse_banding
 from evenhand.people.values.roles import dimension_key
@@ -110,9 +111,12 @@ def _audit_table(table: Table, spec: AuditSettings) -> AuditResult:
             rule=replace(result.rule, text=totals.rule_text(table, spec)),
             suppressed=totals.suppressed_in(population.table, groups) or None,
         )
+    cautions = [*notice(table, spec), *totals.cautions(table, spec)]
+    if result.ll144:
+        cautions += ll144.cautions(result.ll144, hispanic_columns(table.columns), groups)
     return replace(
         result,
-        cautions=(*notice(table, spec), *totals.cautions(table, spec)) or None,
+        cautions=tuple(cautions) or None,
         provenance=replace(result.provenance, settings=spec.to_dict()),
     )
 

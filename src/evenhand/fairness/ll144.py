@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from evenhand.errors import DataError, SpecError, listing
+from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.fairness.comparing.comparison import NOBODY_SELECTED
 from evenhand.fairness.comparing.reference import best_rate
 from evenhand.fairness.counting.cube import Cube, Population
@@ -19,6 +19,7 @@ from evenhand.people.dates.days import DAY
 from evenhand.people.values.labels import BLANK
 from evenhand.results import Estimate
 from evenhand.settings.audit import AuditSettings
+from evenhand.tables.spellings import HISPANIC
 from evenhand.tables.table import Text
 
 MAX_JOBS = 200
@@ -221,3 +222,21 @@ def _in_full(table: AuditTable, names: list[tuple[str, ...]]) -> CategoryTable:
     )  # fmt: skip
     kind = _KINDS[2 if len(names) > 1 else 0 if names[0] == SEX_CATEGORIES else 1]
     return CategoryTable(kind, table.unknown, categories)
+
+
+def cautions(summary: Summary, hispanic: Sequence[str], groups: Sequence[str]) -> list[str]:
+    """What goes wrong when a column of its own, one of `hispanic`, asks who is Hispanic."""
+    races = [c for t in summary.tables if t.kind == "race/ethnicity" for c in t.categories if c.n]
+    if not (hispanic and races):
+        return []
+    if not (used := [column for column in hispanic if column in groups]):
+        return [
+            f"Column {quoted(hispanic[0])} was not used, so Hispanic or Latino people may be "
+            "counted under a race, which makes the summary wrong. Add it with --group."
+        ]
+    if summary.unknown and [each.category for each in races] == [(HISPANIC,)]:
+        return [
+            f"Nobody has a race, because a blank in {quoted(used[0])} counts as unknown. If a "
+            'blank there means no, recode "(blank)" to "No" in a spec.'
+        ]
+    return []

@@ -18,8 +18,9 @@ from evenhand.gaps.persons import Persons
 from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import GapTable, GroupGap, Measure, Part
 from evenhand.gaps.regression import Indices
-from evenhand.gaps.uncertainty import Figure, settled
+from evenhand.gaps.uncertainty import Figure, converted, settled
 from evenhand.gaps.within import LISTED, Fitter, from_sums, own_gaps
+from evenhand.report.formatting import people
 from evenhand.results import Estimate
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
@@ -102,6 +103,12 @@ def assess(
     warnings = [*diagnosis.warnings(comparison, modeled, variables, table, measure)]
     warnings += [text for text, is_decisive in few if not is_decisive]
     cautions = [text for text, is_decisive in few if is_decisive]
+    if measure.subject == "pay" and (far := sum(g.pay.far_out for g in groups if g.pay)):
+        cautions.append(
+            f"For {people(far)}, {measure.column} is under a hundredth of the median or over a "
+            "hundred times it, which can make or reverse a gap. If those are hourly rates or "
+            "slips, correct them, or leave them out with --where."
+        )
     return Assessed(design, table, cautions, warnings, expected)
 
 
@@ -217,35 +224,25 @@ def _in_other_units(
     gap, summed = group.adjusted, design.summed
     weight = design.shares[at] * summed.weight[design.cells].sum()
     if measure.unit == "share":
-        excess = _converted(gap, lambda share: -share * weight)
+        excess = converted(gap, lambda share: -share * weight)
         return replace(group, excess=excess, odds_ratio=_odds_ratio(gap, found, design))
     if measure.unit == "log":
-        group = replace(group, percent=_converted(gap, lambda log: 100 * math.expm1(log)))
+        group = replace(group, percent=converted(gap, lambda log: 100 * math.expm1(log)))
     if measure.subject != "pay" or design.group is None:
         return group
     total = design.by_group(summed.amount[design.cells])[at]
     if measure.unit == "log":
-        return replace(group, cost=_converted(gap, lambda log: total * math.expm1(-log)))
-    return replace(group, cost=_converted(gap, lambda amount: -amount * weight))
+        return replace(group, cost=converted(gap, lambda log: total * math.expm1(-log)))
+    return replace(group, cost=converted(gap, lambda amount: -amount * weight))
 
 
 def _odds_ratio(gap: Estimate, found: Found | None, design: Design) -> Estimate:
     if found is None or gap.value is None:
-        return _converted(gap, math.exp)
+        return converted(gap, math.exp)
     if found.log_odds is None:
         return Estimate.undefined("with probabilities, the model is a straight line")
     if abs(found.log_odds.value) > 9:
         return Estimate.undefined("a group had only one result, so its odds have no limit")
     if design.summed.people[design.cells].sum() < _PEOPLE_FOR_ODDS * (design.stratum.max() + 1):
         return Estimate.undefined("too few people share each stratum for odds to be estimated")
-    return _converted(found.log_odds.estimate, math.exp)
-
-
-def _converted(estimate: Estimate, convert: Callable[[float], float]) -> Estimate:
-    if estimate.value is None or estimate.low is None or estimate.high is None:
-        return estimate
-    try:
-        value, *ends = (settled(convert(x)) for x in (estimate.value, estimate.low, estimate.high))
-    except OverflowError:
-        return Estimate.undefined("the interval has no limit")
-    return Estimate(value, min(ends), max(ends))
+    return converted(found.log_odds.estimate, math.exp)

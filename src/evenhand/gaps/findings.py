@@ -115,8 +115,10 @@ def _of_table(result: GapFigures, table: GapTable) -> Iterator[Finding]:
     for each in told:
         chance = f"That is unlikely to be chance ({p_text(each.p_adjusted)})."
         yield Finding("adverse", f"{_in_stratum(result, table, each)}. {chance}")
-    if rest := [f"{e.group[0]} in {', '.join(e.stratum)}" for e in adverse if e not in told]:
-        yield Finding("adverse", f"By itself, the gap is adverse for {some_of(rest)}.")
+    if rest := [
+        f"{w.who(table, e.group)} in {', '.join(e.stratum)}" for e in adverse if e not in told
+    ]:
+        yield Finding("adverse", f"An adverse gap also shows for {some_of(rest)}.")
 
 
 def _adds_to_the_whole(table: GapTable, own: StratumGap) -> bool:

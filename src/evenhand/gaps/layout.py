@@ -1,5 +1,6 @@
 """The short summary and the full report of a regression gap."""
 
+import math
 from collections.abc import Iterator
 from typing import Any
 
@@ -7,6 +8,7 @@ from evenhand.fairness.layout.method import SIGNAL
 from evenhand.gaps import wording as w
 from evenhand.gaps.judging import FEWEST_PEOPLE
 from evenhand.gaps.records import GapFigures, GapTable, GroupGap, Measure, Person
+from evenhand.gaps.uncertainty import converted
 from evenhand.report import sections
 from evenhand.report.document import (
     Bars,
@@ -37,8 +39,7 @@ _LIMITS = (
     "A factor that the organization itself awards, such as rank, can hide a gap: if promotion is "
     "uneven, people of the same rank are not alike.",
     "A control of numbers enters as a straight line. If its effect bends, cut it into ranges, as "
-    "in "
-    "age:30,40,50.",
+    "in age:30,40,50.",
 )
 
 
@@ -132,20 +133,31 @@ def _unit(measure: Measure) -> str:
     return {"amount": measure.column, "log": "log points", "share": "points"}[measure.unit]
 
 
+def _shown(gap: Estimate, measure: Measure) -> Estimate:
+    """A gap in logarithms is shown in percent, as the findings give it."""
+    return converted(gap, math.expm1) if measure.unit == "log" else gap
+
+
+def _shown_unit(measure: Measure) -> str:
+    return "percent" if measure.unit == "log" else _unit(measure)
+
+
 def _gaps_chart(result: GapFigures, table: GapTable) -> Intervals:
     measure, reference = result.measure, table.reference[0]
     marks = []
     for group in table.compared:
-        marks += [Mark(f"{group.name}: raw", group.raw, group.n)] * bool(group.parts)
+        marks += [Mark(f"{group.name}: raw", _shown(group.raw, measure), group.n)] * bool(
+            group.parts
+        )
         marks.append(
             Mark(
                 group.name + ": adjusted" * bool(group.parts),
-                group.adjusted,
+                _shown(group.adjusted, measure),
                 group.n,
                 group.verdict,
             )
         )
-    axis = f"Gap ({_unit(measure)})"
+    axis = f"Gap ({_shown_unit(measure)})"
     caption = f"Gaps against {reference}, with 95% intervals"
     return Intervals(caption, axis, tuple(marks), ((0.0, "no gap"),), _style(measure))
 
@@ -173,20 +185,22 @@ def _gaps(result: GapFigures, table: GapTable) -> Table:
     mean = Column("Favorable", "percent") if measure.unit == "share" else Column("Mean", "amount")
     gaps = (Column(f"{kind} gap", _style(measure)) for kind in ("Raw", "Adjusted"))
     return Table(
-        f"Gaps by {table.name} ({_unit(measure)}), with 95% intervals",
+        f"Gaps by {table.name} ({_shown_unit(measure)}), with 95% intervals",
         (Column("Group"), Column("People", "count"), mean, *gaps, Column("Verdict", "verdict")),
         tuple(
             (
                 g.name,
                 g.n,
                 g.mean,
-                *((None, None) if g.verdict == "reference" else (g.raw, g.adjusted)),
+                *(
+                    None if g.verdict == "reference" else _shown(gap, measure)
+                    for gap in (g.raw, g.adjusted)
+                ),
                 g.verdict,
             )
             for g in table.groups
         ),
         f"Each gap is the group less {w.who(table, table.reference)}{w.alike(result)}."
-        + " Log points are near to percent: -10 is 9.5% less." * (measure.unit == "log")
         + f" Left out for an unknown group: {people(table.unknown)}." * bool(table.unknown),
     )
 
@@ -214,6 +228,9 @@ def _steps(result: GapFigures, group: GroupGap) -> Table:
         "Each factor's part is how far the gap moves when it is added, so the order matters."
         if group.odds_ratio and group.odds_ratio.value is not None
         else "A factor's part does not depend on the order. The gap after adding it does."
+    )
+    note += " Log points add up, and are near to percent: -10 is 9.5% less." * (
+        result.measure.unit == "log"
     )
     return Table(
         f"The gap for {group.name} as each factor is added",
@@ -255,7 +272,7 @@ def _strata(result: GapFigures, table: GapTable) -> Iterator[Block]:
         )
     if table.strata:
         yield Table(
-            f"The adjusted gap within each {by} ({_unit(result.measure)})",
+            f"The adjusted gap within each {by} ({_shown_unit(result.measure)})",
             (
                 *(Column(by), Column("Group"), Column("People", "count")),
                 *(Column("Against"), Column("Their number", "count")),
@@ -269,7 +286,7 @@ def _strata(result: GapFigures, table: GapTable) -> Iterator[Block]:
                     s.n,
                     *s.reference,
                     s.reference_n,
-                    s.adjusted,
+                    _shown(s.adjusted, result.measure),
                     s.verdict,
                 )
                 for s in table.strata

@@ -17,6 +17,7 @@ from evenhand.tables.table import LogSteps, Total
 # Up to this many rows no two amounts share a bin. Beyond it, a bin spans a thousandth of its
 # distance from the middle.
 _EXACT_UP_TO, _FINE_STEPS, _COARSE_STEPS = 200_000, 2**30, 1_024
+_FAR = 100
 
 
 def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: int) -> list[Pay]:
@@ -47,6 +48,8 @@ def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: i
     groups = range(len(design.names))
     medians = [_median(values[group == own], weights[group == own]) for own in groups]
     means = np.bincount(group, weights * values) / np.bincount(group, weights)
+    middle, people = _median(values, weights), counts.people[used]
+    is_far = ((values > middle / 1e9) & (values < middle / _FAR)) | (values > middle * _FAR)
     quarters = _quarters(values, weights, bins.codes[used])
     return [
         Pay(
@@ -56,6 +59,7 @@ def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: i
             tuple(
                 settled(share) for share in quarters[group == own].sum(axis=0) / (weights.sum() / 4)
             ),
+            int(people[is_far & (group == own)].sum()) if middle > 0 else 0,
         )
         for own in groups
     ]

@@ -30,6 +30,8 @@ class Pay:
     median_gap: float | None
     quartiles: tuple[float, ...]
     """The group's share of the people in each quarter, from the lowest paid."""
+    far_out: int
+    """Its amounts that are under a hundredth of everyone's median, or over a hundred times it."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -13,6 +13,7 @@ from evenhand.fairness.findings.headline import CAUTION
 from evenhand.fairness.findings.phrases import line_name, p_text, some_of
 from evenhand.people.values.bands import plain_number
 from evenhand.report.document import Style
+from evenhand.report.first_page import fitting
 from evenhand.report.formatting import figure, people, value_of, with_interval
 from evenhand.results import Finding
 
@@ -21,8 +22,7 @@ ONE_MARK = (
     "different cutoffs by race, color, religion, sex or national origin in employment tests and "
     "in credit."
 )
-_MOST_WORDS = 40
-_MOST_MARKS_TOLD = 3
+_MOST_MARKS_TOLD, _MOST_GAPS_TOLD = 3, 2
 _SHARE_UNKNOWN_WORTH_A_NOTE = 0.1
 
 
@@ -54,9 +54,7 @@ def headline(result: CutoffsFigures) -> str:
     gap = _gap(shown)
     if result.cautions:
         return f"{CAUTION} At {shown.name}, {gap}."
-    choices = (f"{lead} {gap}{tail}.", f"{lead} {gap}.", f"at {shown.name}, {gap}.")
-    fitting = (text for text in choices if len(text.split()) <= _MOST_WORDS)
-    text = next(fitting, choices[-1])
+    text = fitting(f"{lead} {gap}{tail}.", f"{lead} {gap}.", f"at {shown.name}, {gap}.")
     return text[0].upper() + text[1:]
 
 
@@ -104,8 +102,9 @@ def _reaching(result: CutoffsFigures) -> list[Cutoff]:
 def findings_of(result: CutoffsFigures) -> tuple[Finding, ...]:
     return (
         *(Finding("note", caution) for caution in result.cautions or ()),
-        *_of_marks(result),
+        *_of_current(result),
         *_of_adverse(result),
+        *_of_marks(result),
         *(_of_prediction(result, result.prediction) if result.prediction else ()),
         *_of_unknown(result),
         Finding("note", ONE_MARK),
@@ -182,23 +181,36 @@ def _cost(result: CutoffsFigures, cutoff: Cutoff) -> str:
     return f"{text}."
 
 
+def _of_current(result: CutoffsFigures) -> Iterator[Finding]:
+    if result.current is not None and not (current := result.at(result.current)).passed:
+        yield Finding("note", f"Nobody passes at the current mark of {current.name}. Check it.")
+
+
 def _of_adverse(result: CutoffsFigures) -> Iterator[Finding]:
+    """One finding for each gap, however many intersections repeat it."""
     marks: dict[str, dict[str, None]] = {}
     for each in result.cutoffs:
-        for table in (*each.tables, *(each.with_larger_reference or ())):
-            names = [_named(table.columns, g.group) for g in table.groups if g.verdict == "adverse"]
+        tables = (*each.tables, *(each.with_larger_reference or ()))
+        behind = [(t.columns, g.group) for t in tables for g in t.groups if g.verdict == "adverse"]
+        alone = {(*columns, *labels) for columns, labels in behind if len(labels) == 1}
+        names = [
+            _named(columns, labels)
+            for columns, labels in behind
+            if len(labels) == 1 or alone.isdisjoint(zip(columns, labels, strict=True))
+        ]
+        for table in tables:
             for stratum in table.strata.judged if table.strata else ():
-                behind = (g.group for g in stratum.groups if g.verdict == "adverse")
+                own = (g.group for g in stratum.groups if g.verdict == "adverse")
                 place = ", ".join(stratum.stratum)
-                names += [f"{_named(table.columns, labels)} in {place}" for labels in behind]
-            for name in names:
-                marks.setdefault(name, {})[each.name] = None
-    line, names = line_name(result.ratio_band), list(marks)
-    for name in names[:5]:
+                names += [f"{_named(table.columns, labels)} in {place}" for labels in own]
+        for name in names:
+            marks.setdefault(name, {})[each.name] = None
+    line, names = line_name(result.ratio_band), sorted(marks, key=lambda name: -len(marks[name]))
+    for name in names[:_MOST_GAPS_TOLD]:
         where = _list_of(list(marks[name]))
         yield Finding("adverse", f"A significant gap puts {name} under {line} at {where}.")
-    if names[5:]:
-        yield Finding("adverse", f"At some marks that is also so for {some_of(names[5:])}.")
+    if rest := names[_MOST_GAPS_TOLD:]:
+        yield Finding("adverse", f"At some marks that is also so for {some_of(rest)}.")
 
 
 def _of_unknown(result: CutoffsFigures) -> Iterator[Finding]:

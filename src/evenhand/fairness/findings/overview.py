@@ -17,12 +17,13 @@ from evenhand.fairness.findings.phrases import MOST_TOLD_APART, line_name, p_tex
 from evenhand.fairness.findings.trends import of_trends
 from evenhand.fairness.parts import Subgroup
 from evenhand.fairness.records import AuditTable, Step
+from evenhand.people.guessing.columns import hispanic_columns
 from evenhand.people.guessing.jobs import job_columns
 from evenhand.people.guessing.noticing import as_typed
 from evenhand.report.formatting import counted, with_interval
 from evenhand.results import Finding
 from evenhand.stats.clustered import FEWEST_CLUSTERS
-from evenhand.tables.spellings import HISPANIC
+from evenhand.tables.spellings import HISPANIC, RACES, standard_name
 
 _ORDER = ("adverse", "note", "inconclusive", "not_assessable", "clear")
 
@@ -49,6 +50,7 @@ def findings_of(result: AuditFigures, columns: Sequence[str] = ()) -> tuple[Find
         *_of_small_references(result),
         *of_amounts(result),
         *of_coverage(result),
+        *_of_hispanic(result, columns),
         *_of_ll144(result),
     ]
     return (
@@ -251,6 +253,16 @@ def _of_small_references(result: AuditFigures) -> Iterator[Finding]:
             "A small reference group makes comparisons uncertain, and here that hid an adverse "
             "gap between larger groups. So a group that is inconclusive against the first "
             "reference can be adverse with a larger one.",
+        )
+
+
+def _of_hispanic(result: AuditFigures, columns: Sequence[str]) -> Iterator[Finding]:
+    has_races = any(standard_name(g.group[0]) in RACES for t in result.tables for g in t.groups)
+    for column in hispanic_columns(columns)[: has_races and not result.ll144]:
+        yield Finding(
+            "note",
+            f"Each race here includes those who are Hispanic by {column}. Federal reports and New "
+            "York City's summary count them apart, and so give other rates.",
         )
 
 

@@ -1,5 +1,6 @@
 """Words that the findings share."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -11,6 +12,7 @@ from evenhand.tables.spellings import standard_name
 
 MOST_TOLD_APART = 3
 _PLURALS = ("men", "women", "males", "females")
+_LETTERS = {"F": "women", "M": "men"}
 _ADJECTIVES = ("older", "younger")
 
 
@@ -20,6 +22,8 @@ def group_phrase(columns: Sequence[str], labels: Sequence[str], noun: str) -> st
         return "everyone else"
     if len(labels) == 1 and labels[0].casefold() in _PLURALS:
         return labels[0]
+    if len(labels) == 1 and labels[0] in _LETTERS and re.search("(?i)sex|gender", columns[0]):
+        return _LETTERS[labels[0]]
     if all(standard_name(label) or label.casefold() in _ADJECTIVES for label in labels):
         return f"{', '.join(labels)} {noun}"
     pairs = zip(columns, labels, strict=True)

@@ -25,7 +25,7 @@ _TIMING = (
     "An audit lapses after one year, and its summary stays posted for six months after the tool's "
     "last use."
 )
-_FIELDS = {
+FIELDS = {
     "employer": "Employer",
     "tool": "Tool",
     "audit_date": "Date of the audit",
@@ -74,7 +74,7 @@ def _facts(summary: Summary, assessed: int) -> Facts:
     """A field that the rule does not ask for is shown only if it was given."""
     facts = [
         (title, getattr(summary, key) or "To be supplied")
-        for key, title in _FIELDS.items()
+        for key, title in FIELDS.items()
         if getattr(summary, key) or key in summary.missing
     ]
     facts.append(("People assessed", f"{assessed:,}"))
@@ -82,7 +82,7 @@ def _facts(summary: Summary, assessed: int) -> Facts:
     if summary.exclusion_justification:
         basis = "The 2% is of everyone assessed, unknown categories included."
         facts.append(("Categories excluded", f"{summary.exclusion_justification} {basis}"))
-    if absent := [name for name in summary.missing if name not in _FIELDS]:
+    if absent := [name for name in summary.missing if name not in FIELDS]:
         facts.append(("Still needed", f"{', '.join(absent)}. Audit both sex and race."))
     return Facts(tuple(facts))
 

@@ -22,6 +22,7 @@ _DATES_TRIED = 2_000
 
 _OF_SOMEONE_ELSE = re.compile(r"\b(co|coapplicant|manager|recruiter|interviewer|observed)\b")
 _GROUP_FLAG = re.compile(r"(is )?(female|male|woman|minority|black|hispanic|non ?white)")
+_HISPANIC = re.compile(r"(?!.*\b(race|co|coapplicant|manager)\b).*\b(hispanic|latin[oax])\b.*")
 _SCORE = re.compile(r"\b(score|rating|rank|points)\b")
 _BIRTH = re.compile(r"\b(birth|birthdate|birthday|dob|d o b|born)\b")
 # The day of the decision is the best one to go by, and that of the application the next best.
@@ -98,6 +99,11 @@ def groups(columns: Sequence[Column]) -> list[str]:
     found = sorted(filter(looks_like_groups, columns), key=lambda column: column.is_numeric)
     found = found or [c for c in columns if len(c.counts) == 2 and _GROUP_FLAG.fullmatch(c.words)]
     return [column.name for column in found if not _OF_SOMEONE_ELSE.search(column.words)][:2]
+
+
+def hispanic_columns(names: Iterable[str]) -> list[str]:
+    """Those that ask only whether someone is Hispanic or Latino, beside a column of race."""
+    return [name for name in names if _HISPANIC.fullmatch(name_words(name))]
 
 
 def age(columns: Sequence[Column]) -> str | None:

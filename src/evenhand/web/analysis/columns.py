@@ -20,7 +20,9 @@ _GUESSED = "The menus start with a guess from the names and values in your file.
 
 
 def fill_in(draft: Draft, look: Look) -> None:
-    guess = draft.question.own(look.guesses.get(draft.question.command, {}))
+    guess = draft.question.own(
+        look.guesses.get(draft.name) or look.guesses.get(draft.question.command, {})
+    )
     draft.settings, draft.is_new = guess | draft.settings, False
     draft.notice = _GUESSED if guess else None
 

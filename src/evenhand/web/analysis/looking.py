@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 import fastexcel
 from pydantic import BaseModel
 
-from evenhand.errors import EvenhandError
+from evenhand.errors import DataError, EvenhandError
 from evenhand.people.guessing import columns as guessing
 from evenhand.people.guessing.suggesting import NO_VALUE, first_rows, suggest
 from evenhand.people.values.labels import BLANK, is_age, label_key, natural_order
@@ -133,6 +133,11 @@ def _look(table: Table) -> Look:
     jobs.announce("Looking at the columns")
     seen = first_rows(table)
     sampled = [guessing.Column.of(name, own) for name, own in seen.items()]
+    if sampled[0].rows < 2:
+        raise DataError(
+            f"{table.name} is not a table of people: it has only one row under its column names. "
+            "Choose a CSV or Excel export."
+        )
     birth = guessing.birth_date(sampled)
     columns = [
         Column(
@@ -150,8 +155,10 @@ def _look(table: Table) -> Look:
     with suppress(EvenhandError):
         guess = suggest(table, seen)
         audit, scores = _sure(guess.settings), guessing.scores(sampled)
+        hispanic = guessing.hispanic_columns(seen)[:1]
         guesses = {
             "audit": audit,
+            "nyc": audit | {"group": list(dict.fromkeys([*audit.get("group", ()), *hispanic]))},
             "gap": _sure(guess.gap) if guess.gap else audit,
             "cutoffs": _sure({"group": audit.get("group"), "score": next(iter(scores), None)}),
         }

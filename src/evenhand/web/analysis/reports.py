@@ -1,8 +1,10 @@
 """Running an analysis on an upload, and its result as a page and as files."""
 
 import re
+from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
+from datetime import date
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -13,6 +15,8 @@ from starlette.responses import Response
 
 import evenhand
 from evenhand.errors import SpecError
+from evenhand.fairness.layout.ll144 import FIELDS
+from evenhand.fairness.result import AuditResult
 from evenhand.report.document import Chart, Document
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
@@ -30,6 +34,8 @@ class Shown(BaseModel):
     title: str
     subtitle: str
     html: str
+    unready: list[str] = []
+    """Why the NYC summary should not be published yet."""
 
 
 @dataclass(frozen=True)
@@ -62,12 +68,25 @@ def shown(pool: Executor, upload: Upload, number: int) -> Shown:
         jobs.announce("Drawing the report")
         document = _ForPage(result)._report()
         page = Shown(title=document.title, subtitle=document.subtitle, html=embedded(document))
+        page.unready = list(_unready(result))
         # Unlike `save`, this does not make the folder again if the upload has been deleted.
         (folder / "page.json").write_bytes(page.model_dump_json().encode())
         result.save(folder / "result.json")
 
     folder = jobs.finished(pool, upload, f"report-{number}", work)
     return Shown.model_validate_json((folder / "page.json").read_bytes())
+
+
+def _unready(result: Result) -> Iterator[str]:
+    if not (isinstance(result, AuditResult) and (summary := result.ll144)):
+        return
+    if result.cautions:
+        yield "Its figures may mislead: see the first finding."
+    if summary.missing:
+        names = (FIELDS.get(name, name) for name in summary.missing)
+        yield f"It still needs: {'; '.join(names)}."
+    if summary.audit_date and (date.today() - date.fromisoformat(summary.audit_date)).days > 366:
+        yield f"An audit dated {summary.audit_date} has lapsed."
 
 
 def download(upload: Upload, number: int, part: Part, kind: Kind) -> Response:
