@@ -153,7 +153,7 @@ def test_a_scorer_can_be_deleted_and_its_name_used_again(api, database, people, 
     with database.reading() as connection:
         tables = schema.metadata.sorted_tables
         left = {table.name for table in tables if connection.execute(table.select()).first()}
-    assert left == {"accounts", "events"}
+    assert left == {"accounts", "events", "hash_keys"}
 
     past = people[:100].to_dict("records")
     body = {"name": "ats", "spec": {"score": "score", "cutoff": -1}, "past": past}

@@ -66,6 +66,8 @@ scorers = sa.Table(
     _required("settings", sa.Text),
     _required("active_version", sa.Integer),
     _required("created_at", _Time),
+    # Erasing can rewrite a version, so a new count tells each worker to read it again.
+    _required("erasures", sa.Integer, server_default="0"),
 )
 versions = sa.Table(
     "versions",
@@ -77,6 +79,8 @@ versions = sa.Table(
     _required("watch_above", sa.Double),
     _required("flag_above", sa.Double),
     _required("created_at", _Time),
+    # Null stands for the pass mark from set-up.
+    sa.Column("cutoff", sa.Double),
 )
 past_decisions = sa.Table(
     "past_decisions",
@@ -110,6 +114,11 @@ decisions = sa.Table(
     sa.Column("verdict", sa.Text),
     _required("revision", sa.Integer, server_default="0"),
     _required("counted", sa.Boolean, server_default=sa.false()),
+    sa.Column("upload", sa.BigInteger),
+    # The column whose value looks like a mistake. Empty once an admin has said that it is right.
+    sa.Column("doubt", sa.Text),
+    _partial("decisions_by_upload", "upload", where="upload IS NOT NULL"),
+    _partial("decisions_in_doubt", "scorer", "doubt", where="doubt IS NOT NULL"),
     sa.Index("decisions_by_id", "id", "scorer", unique=True),
     sa.Index("decisions_in_order", "scorer", "number"),
     _partial("decisions_by_candidate", "candidate", where="candidate IS NOT NULL"),
@@ -127,6 +136,40 @@ reviews = sa.Table(
     _required("verdict", sa.Text),
     _required("note", sa.Text),
     _required("at", _Time),
+)
+uploads = sa.Table(
+    "uploads",
+    metadata,
+    _required("number", _Serial, primary_key=True),
+    _required("scorer", sa.Text, sa.ForeignKey("scorers.name")),
+    _required("file", sa.Text),
+    _required("fingerprint", sa.Text),
+    _required("actor", sa.Text),
+    _required("at", _Time),
+    *(_required(name, sa.Integer) for name in ("new", "repeated", "corrected")),
+    sa.Column("undone_at", _Time),
+    sqlite_autoincrement=True,
+)
+corrections = sa.Table(
+    "corrections",
+    metadata,
+    _required("decision", _Serial, sa.ForeignKey("decisions.number"), primary_key=True),
+    _required("upload", _Serial, sa.ForeignKey("uploads.number"), primary_key=True, index=True),
+    _required("earlier", sa.Text),
+)
+# Keyed hashes of ids. They outlast the scorer, so that setting it up again brings no one back.
+erased = sa.Table(
+    "erased",
+    metadata,
+    _required("scorer", sa.Text, primary_key=True),
+    _required("digest", sa.Text, primary_key=True),
+    _required("person", sa.Text),
+)
+hash_keys = sa.Table(
+    "hash_keys",
+    metadata,
+    _required("name", sa.Text, primary_key=True),
+    _required("secret", sa.Text),
 )
 tallies = sa.Table(
     "tallies",
