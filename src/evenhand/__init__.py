@@ -32,6 +32,7 @@ if TYPE_CHECKING:
     from evenhand.scoring.model import Model
     from evenhand.screening.ranking import screen_resumes
     from evenhand.screening.screener import Screener
+    from evenhand.screening.store.erasing import erase_resumes
     from evenhand.screening.store.importing import import_resumes
     from evenhand.screening.training.train import train_screener
     from evenhand.settings.spec import Spec
@@ -57,6 +58,7 @@ __all__ = [
     "audit",
     "compare",
     "cutoffs",
+    "erase_resumes",
     "explain",
     "gap",
     "import_resumes",
@@ -86,6 +88,7 @@ _HOMES = {
     "audit": "fairness.audit",
     "compare": "mitigation.compare",
     "cutoffs": "fairness.cutoffs.cutoffs",
+    "erase_resumes": "screening.store.erasing",
     "explain": "attribution.explain",
     "gap": "gaps.gap",
     "import_resumes": "screening.store.importing",

@@ -64,6 +64,16 @@ def test_copies_and_unreadable_files_are_reported_and_every_file_counted(put, im
     assert imported().shortlisted == 2
 
 
+def test_an_import_in_which_every_file_fails_is_an_error(put, run, tmp_path):
+    for name in ("1/a.pdf", "0/b.pdf", "0/c.xls"):
+        put(f"past/{name}", "")
+    done = run("resumes", "import", "past")
+    assert done.status == 2
+    assert "'0/b.pdf' and 1 more: It is damaged" in done.err
+    assert "'0/c.xls': Its file type" in done.err
+    assert [path.name for path in tmp_path.iterdir()] == ["past"]
+
+
 def test_a_later_opposite_label_sets_the_resume_aside_until_it_is_relabeled(put, imported):
     put("past/1/a.txt", "Ran the desk.")
     put("later/0/a.txt", "Ran the desk.")

@@ -17,6 +17,7 @@ from evenhand.settings.resumes import FeaturesSettings, ScreenerSettings, Screen
 app = typer.Typer(help="Read, redact and screen resumes blind.", no_args_is_help=True)
 
 Folder = Annotated[Path, argument("FOLDER", "PDF, DOCX, text or Markdown resumes, or one.")]
+Database = Annotated[Path, argument("DATABASE", "The file that import wrote.")]
 Key = Annotated[
     Path | None, option("FILE.csv", "The key from ids to files; NAME-key.csv by default.")
 ]
@@ -85,10 +86,27 @@ def import_(
 
 
 @app.command()
+def erase(
+    database: Database,
+    resumes: Annotated[list[str], argument("RESUME...", "Each one's file name, path or id.")],
+    key: Key = None,
+    json: Json = False,
+    out: Out = None,
+) -> None:
+    """Remove a person's resumes from the database and its key, for good."""
+    from evenhand.screening.store.key import default_key
+
+    check_outputs([], out or (), [database, key or default_key(database)])
+    with showing_progress("Erasing"):
+        result = evenhand.erase_resumes(database, resumes, key=key)
+    deliver(result, out or (), json)
+
+
+@app.command()
 @with_settings(ScreenerSettings)
 def train(
     run: Run,
-    database: Annotated[Path, argument("DATABASE", "The file that import wrote.")],
+    database: Database,
     save_model: Annotated[Path | None, option("FILE.json", "Save the screener.")] = None,
     join: Demographics = None,
     key: Key = None,

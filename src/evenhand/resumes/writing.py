@@ -1,42 +1,38 @@
 """Writing blind copies all at once, and the files that identify applicants for their owner only."""
 
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+import shutil
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
-from evenhand._atomic import replacing
+from evenhand._atomic import replacing, scratch_in
 from evenhand.errors import OutputError, quoted
 
 
-@contextmanager
-def replacing_privately(path: Path) -> Iterator[Path]:
-    """As `replacing`, but only its owner can read a new file."""
-    is_new = not path.exists()
-    with replacing(path) as scratch:
-        if is_new:
-            scratch.chmod(0o600)
-        yield scratch
+def replacing_privately(path: Path) -> AbstractContextManager[Path]:
+    return replacing(path, private=True)
 
 
 def write_copies(texts: Mapping[str, str], folder: Path) -> None:
     """Write each text under its name. A failure or an interruption leaves no new file."""
     is_new = not folder.exists()
     to_undo = [folder / name for name in texts if not (folder / name).exists()]
+    # Not a TemporaryDirectory: on Windows the copies would keep its owner-only permissions.
+    scratch = scratch_in(folder)
     try:
-        folder.mkdir(parents=True, exist_ok=True)
-        with TemporaryDirectory(prefix=".", suffix=".part", dir=folder) as scratch:
-            # In the originals' order, the files' times would give away the alphabet.
-            for name in sorted(texts):
-                Path(scratch, name).write_bytes(f"{texts[name]}\n".encode())
-            for name in sorted(texts):
-                Path(scratch, name).replace(folder / name)
+        scratch.mkdir(parents=True)
+        # In the originals' order, the files' times would give away the alphabet.
+        for name in sorted(texts):
+            (scratch / name).write_bytes(f"{texts[name]}\n".encode())
+        for name in sorted(texts):
+            (scratch / name).replace(folder / name)
         to_undo = []
     except OSError as error:
         raise OutputError(
             f"Cannot write to {quoted(folder, 200)}: {error.strerror}. Choose another place."
         ) from error
     finally:
+        shutil.rmtree(scratch, ignore_errors=True)
         with suppress(OSError):
             for path in to_undo:
                 path.unlink(missing_ok=True)

@@ -2,10 +2,12 @@
 
 import hashlib
 import logging
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from evenhand.errors import DataError, quoted
 from evenhand.resumes.batch import process_resumes
 from evenhand.resumes.paths import name_within
 from evenhand.resumes.redaction import redact
@@ -16,6 +18,7 @@ logger = logging.getLogger(__name__)
 NO_NAME = "No name was found, so one may remain in the text."
 NOT_ENGLISH = "It is not in English, so redaction and scores are unreliable."
 _NOTHING_LEFT = "It holds nothing but personal details. Ask for the whole resume."
+_MOST_CAUSES = 5
 
 
 @dataclass(frozen=True)
@@ -44,6 +47,16 @@ def read_blind(paths: Sequence[Path], folder: Path) -> Iterator[Blind | Unreadab
             yield Unreadable(name_within(folder, done.path), done.problem or _NOTHING_LEFT)
         else:
             yield done.value
+
+
+def none_readable(files: Sequence[Unreadable]) -> DataError:
+    """With an example of each of the most common causes."""
+    examples = {each.cause: each.file for each in reversed(files)}
+    lines = [
+        f"{quoted(examples[cause])}{f' and {count - 1:,} more' * (count > 1)}: {cause}"
+        for cause, count in Counter(each.cause for each in files).most_common(_MOST_CAUSES)
+    ]
+    return DataError("\n".join(["No resume could be read, so nothing was done.", *lines]))
 
 
 def _blind(text: str) -> Blind | None:

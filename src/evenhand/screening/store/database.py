@@ -2,7 +2,7 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import NamedTuple
@@ -13,6 +13,21 @@ SCHEMA_VERSION = 1
 MAX_RESUMES = 50_000
 _APPLICATION_ID = int.from_bytes(b"EvHr")
 _ADVICE = "Name a database that was made by `evenhand resumes import`."
+_REMEDIES = {
+    sqlite3.SQLITE_BUSY: "Try again when the other program has finished with it.",
+    sqlite3.SQLITE_FULL: "Free some space on its disk, and try again.",
+    sqlite3.SQLITE_IOERR: "Check that its disk is connected and has room, and try again.",
+    sqlite3.SQLITE_READONLY: "Ask for permission to change the file and its folder.",
+}
+
+_TO_READ = ("PRAGMA query_only = ON", "BEGIN")
+_TO_WRITE = (
+    "PRAGMA locking_mode = EXCLUSIVE",
+    # No text is left in freed pages, or copied to the system's temporary folder.
+    "PRAGMA secure_delete = ON",
+    "PRAGMA temp_store = MEMORY",
+    "BEGIN IMMEDIATE",
+)
 
 # Without row ids, the rows' order cannot give away the alphabetical order of the files.
 _SCHEMA = (
@@ -53,29 +68,42 @@ class Database:
             sorted(resumes, key=lambda resume: resume.id),
         )
 
+    def commit(self) -> None:
+        """Keep what was written. The file stays locked, which guards its key as well."""
+        if self._connection.in_transaction:
+            self._connection.execute("COMMIT")
+
+    def erase(self, ids: Iterable[str]) -> None:
+        """Delete for good, and commit."""
+        self._connection.executemany("DELETE FROM resumes WHERE id = ?", ((id,) for id in ids))
+        self.commit()
+        # Rows that once moved between pages left copies, which only a rebuild clears.
+        self._connection.execute("VACUUM")
+
 
 @contextmanager
 def open_database(path: Path, *, writing: bool = False) -> Iterator[Database]:
-    """One transaction: what is written is kept only if the whole block succeeds."""
+    """One transaction: what is written is kept if the block commits it, or succeeds."""
     is_new = not os.path.lexists(path)
     if not (path.is_file() or (writing and is_new)):
         raise DataError(f"There is no database file at {path}. {_ADVICE}")
     try:
         if is_new:
             path.parent.mkdir(parents=True, exist_ok=True)
-        address = f"{path.resolve().as_uri()}?mode={'rwc' if writing else 'ro'}"
-        with closing(sqlite3.connect(address, uri=True, isolation_level=None)) as connection:
-            connection.execute("BEGIN IMMEDIATE" if writing else "BEGIN")
+        # A plain path, since SQLite refuses the URI of a file on a network drive.
+        with closing(sqlite3.connect(str(path.resolve()), isolation_level=None)) as connection:
+            for statement in _TO_WRITE if writing else _TO_READ:
+                connection.execute(statement)
             if writing and not connection.execute("SELECT 1 FROM sqlite_master").fetchone():
                 for statement in _SCHEMA:
                     connection.execute(statement)
             _check_version(connection, path)
-            yield Database(connection)
-            connection.execute("COMMIT")
+            yield (database := Database(connection))
+            database.commit()
     except (sqlite3.Error, OSError) as error:
-        is_busy = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_BUSY
-        advice = "Choose another place." if is_new else _ADVICE
-        advice = "Try again when the other program has finished with it." if is_busy else advice
+        usual = "Choose another place." if is_new else _ADVICE
+        # The low byte is the kind of failure, and the rest its detail.
+        advice = _REMEDIES.get(getattr(error, "sqlite_errorcode", 0) & 0xFF, usual)
         raise DataError(f"Cannot use {path}: {error}. {advice}") from error
     finally:
         if is_new and path.is_file() and not path.stat().st_size:

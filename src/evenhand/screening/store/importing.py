@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from contextlib import AbstractContextManager, nullcontext
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,10 +13,10 @@ from evenhand.report.saving import check_output
 from evenhand.results import RESULT_FORMAT, Provenance, Rows
 from evenhand.resumes.batch import find_resumes
 from evenhand.resumes.paths import FilePath, expanded, name_within
-from evenhand.screening.blind import Blind, Unreadable, fingerprint, read_blind
+from evenhand.screening.blind import Blind, Unreadable, fingerprint, none_readable, read_blind
 from evenhand.screening.store.database import MAX_RESUMES, Stored, open_database
 from evenhand.screening.store.import_result import Copies, ImportResult, Noted
-from evenhand.screening.store.key import Entry, default_key, read_key, write_key
+from evenhand.screening.store.key import Entry, default_key, read_key, writing_key
 
 _LABELS = ("0", "1")
 _LAYOUT = "Put shortlisted resumes in a folder named 1 inside it, and the others in one named 0."
@@ -49,6 +50,8 @@ def import_resumes(
     _check_key(key_file, target)
     paths, strays = _labeled_files(source, own={target.resolve(), key_file.resolve()})
     copies, unreadable = _read(source, paths)
+    if not copies:
+        raise none_readable(unreadable)
 
     with open_database(target, writing=True) as store:
         before = store.labels()
@@ -57,7 +60,9 @@ def import_resumes(
         after = store.labels()
         if len(after) > MAX_RESUMES:
             raise DataError(_TOO_MANY)
-        _update_key(key_file, copies, relabel)
+        # On a full disk, either write can fail, and then neither is kept.
+        with _updating_key(key_file, copies, relabel):
+            store.commit()
 
     agreed = {id: found for id, found in copies.items() if id not in contradictions}
     added = len(after) - len(before)
@@ -142,12 +147,13 @@ def _changes(
     return changes, contradictions
 
 
-def _update_key(key: Path, copies: dict[str, list[_Copy]], relabel: bool) -> None:
+def _updating_key(
+    key: Path, copies: dict[str, list[_Copy]], relabel: bool
+) -> AbstractContextManager[None]:
     old = set(read_key(key)) if key.exists() else set()
     new = {Entry(id, c.file, str(c.label)) for id, found in copies.items() for c in found}
     kept = {entry for entry in old if not (relabel and entry.id in copies)}
-    if kept | new != old:
-        write_key(key, kept | new)
+    return nullcontext() if kept | new == old else writing_key(key, kept | new)
 
 
 def _listed(id: str, found: Sequence[_Copy]) -> Copies:

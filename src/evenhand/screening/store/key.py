@@ -3,13 +3,14 @@
 import re
 import unicodedata
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
+from evenhand._atomic import replacing
 from evenhand.errors import DataError
 from evenhand.report.flat import write_flat
-from evenhand.resumes.writing import replacing_privately
 from evenhand.tables.opening import open_table
 from evenhand.tables.rows import load_rows
 
@@ -23,12 +24,20 @@ class Entry(NamedTuple):
     """Its path within the folder of its label."""
     label: str
 
+    @property
+    def path(self) -> str:
+        return f"{self.label}/{self.file}"
+
 
 def default_key(database: Path) -> Path:
     return database.with_name(f"{database.stem}-key.csv")
 
 
 def read_key(path: Path) -> list[Entry]:
+    # Erasing the last resume leaves only the header, which is no table.
+    with suppress(OSError), path.open("rb") as stream:
+        if stream.read(100).strip() == ",".join(Entry._fields).encode():
+            return []
     with open_table(path, expected=Entry._fields) as table:
         if not set(Entry._fields) <= set(map(str.casefold, table.columns)):
             raise DataError(
@@ -40,10 +49,14 @@ def read_key(path: Path) -> list[Entry]:
         return [Entry(*(_DEFUSED.sub("", cell or "").strip() for cell in row)) for row in rows]
 
 
-def write_key(path: Path, entries: Collection[Entry]) -> None:
-    columns = dict(zip(Entry._fields, zip(*sorted(entries), strict=True), strict=True))
-    with replacing_privately(path) as scratch:
+@contextmanager
+def writing_key(path: Path, entries: Collection[Entry]) -> Iterator[None]:
+    """The new key is written first, and takes the old one's place only if the block succeeds."""
+    rows = sorted(entries)
+    columns = {name: [row[at] for row in rows] for at, name in enumerate(Entry._fields)}
+    with replacing(path, private=True) as scratch:
         write_flat(columns, scratch, parquet=False)
+        yield
 
 
 class Finder:
@@ -55,7 +68,7 @@ class Finder:
         for id in ids:
             self._by_ending[id].add(id)
         for entry in entries:
-            path = PurePosixPath(_folded(f"{entry.label}/{entry.file}"))
+            path = PurePosixPath(_folded(entry.path))
             for form in {path, path.parent / path.stem} if entry.id in ids else ():
                 self._by_path[str(form)].add(entry.id)
                 for ending in _endings(form):
