@@ -7,6 +7,7 @@ from fastapi import Depends, HTTPException, Path, Request
 
 from evenhand.review.accounts import Caller, Role
 from evenhand.web.cookies import csrf_token
+from evenhand.web.posting import once, posts
 from evenhand.web.service import Service
 
 SUBMITTERS: tuple[Role, ...] = ("submit", "admin")
@@ -47,8 +48,16 @@ ScorerName = Annotated[str, Path(max_length=64, description="The scorer's name."
 
 
 async def check_form(request: Request) -> None:
-    """A form must carry a value that only a page of ours, in this browser, could know."""
-    if request.method == "POST":
-        sent, expected = (await request.form()).get("csrf"), csrf_token(request)
-        if not (expected and hmac.compare_digest(str(sent).encode(), expected.encode())):
-            raise HTTPException(403, "This form has expired. Go back, reload it and try again.")
+    """A form must carry a value that only a page of ours, in this browser, could know.
+
+    A second click on its button stops here.
+    """
+    if request.method != "POST":
+        return
+    post = request.state.post = await posts.read(request)
+    sent, expected = (await request.form()).get("csrf"), csrf_token(request)
+    if not (expected and hmac.compare_digest(str(sent).encode(), expected.encode())):
+        raise HTTPException(403, "That form had expired, so nothing was done. Send it again.")
+    if post and request.state.account:
+        await (receipt := once.Receipt(request, post)).claim()
+        request.state.receipt = receipt

@@ -24,6 +24,7 @@ from evenhand.web.gate import API_PREFIX, Gate
 from evenhand.web.pages import admin as admin_pages
 from evenhand.web.pages import audit, docs, review, session, trial
 from evenhand.web.pages import scorers as scorer_pages
+from evenhand.web.posting import once
 from evenhand.web.service import CONFIG_VARIABLE, Config, Service, load_models
 
 _REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -70,6 +71,7 @@ def create_app(config: Config) -> FastAPI:
     for kind in (EvenhandError, HTTPException, RequestValidationError):
         app.add_exception_handler(kind, problems.handle)
     app.add_exception_handler(StillWorkingError, audit.show_progress)
+    app.add_exception_handler(once.RepeatedError, once.answer_again)
     app.add_middleware(Answers)
     app.add_middleware(Gate, service=service)
     _declare_tokens(app.openapi())

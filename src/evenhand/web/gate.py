@@ -3,28 +3,26 @@
 import logging
 import re
 import time
-import traceback
 from collections.abc import Callable
 
-from sqlalchemy import exc
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
-from starlette.responses import RedirectResponse, Response
+from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from evenhand.review import accounts
 from evenhand.review.store.database import Database
 from evenhand.web import limits
+from evenhand.web.answers import to_sign_in
 from evenhand.web.cookies import SESSION_COOKIE
-from evenhand.web.problems import NO_SUCH_ADDRESS, is_api, problem
+from evenhand.web.problems import NO_SUCH_ADDRESS, fault, is_api, problem
 from evenhand.web.service import Service
 
 logger = logging.getLogger("evenhand.web")
 
 API_PREFIX = "/api/v1"
 OPEN_PATHS = ("/health", "/openapi.json", "/sign-in", "/open")
-FAULT = "This is a fault in Evenhand. The service's log shows where."
 
 _UPLOAD_PATH = re.compile(r"/audit|(/api/v1)?/scorers(/upload|/[^/]+/(files|resumes))?")
 _HEADERS = [
@@ -41,7 +39,7 @@ _HEADERS = [
 
 
 class Gate:
-    """It runs before routing, so no route can be left open and no stranger's body is parsed."""
+    """It runs before routing, so no route can be left open and none gets a stranger's body."""
 
     def __init__(self, app: ASGIApp, service: Service) -> None:
         self._app, self._service = app, service
@@ -50,7 +48,8 @@ class Gate:
         if scope["type"] != "http":
             await self._app(scope, receive, send)
             return
-        request, status, started = Request(scope), 0, time.perf_counter()
+        receive = _limited(receive, _most_bytes(scope["path"]))
+        request, status, started = Request(scope, receive), 0, time.perf_counter()
 
         async def sending(message: Message) -> None:
             nonlocal status
@@ -61,11 +60,11 @@ class Gate:
         request.state.service, request.state.account = self._service, None
         try:
             answer = await self._refusal(request) or self._app
-            await answer(scope, _limited(receive, _most_bytes(scope["path"])), sending)
+            await answer(scope, receive, sending)
         except Exception as error:
-            log_fault(error)
+            answer = fault(request, error)
             if not status:
-                await _fault(request, error)(scope, receive, sending)
+                await answer(scope, receive, sending)
         # The route's pattern, since the path itself can hold a candidate's id.
         prefix = API_PREFIX if scope["path"].startswith(API_PREFIX) else ""
         route = prefix + getattr(scope.get("route"), "path", "/-")
@@ -83,7 +82,7 @@ class Gate:
             elif secret := request.cookies.get(SESSION_COOKIE):
                 request.state.account = await self._look_up(accounts.by_session, secret)
             if request.state.account is None:
-                return _unknown(request)
+                return await _unknown(request)
         declared = request.headers.get("content-length", "")
         if declared.isdecimal() and int(declared) > _most_bytes(path):
             return problem(request, 413, _too_large(_most_bytes(path)))
@@ -101,25 +100,11 @@ class Gate:
         return await run_in_threadpool(find, database, secret)
 
 
-def log_fault(error: Exception) -> None:
-    """An exception's message can quote someone's data, so only its place is logged."""
-    frames = "".join(traceback.format_tb(error.__traceback__))
-    logger.error("%s\n%s", type(error).__name__, frames)
-
-
-def _unknown(request: Request) -> Response:
+async def _unknown(request: Request) -> Response:
     if not is_api(request):
-        return RedirectResponse("/sign-in", 303)
+        return await to_sign_in(request)
     message = "Send a valid API token in the header `Authorization: Bearer TOKEN`."
     return problem(request, 401, message, {"www-authenticate": "Bearer"})
-
-
-def _fault(request: Request, error: Exception) -> Response:
-    # A constraint fails when a scorer is deleted during a post.
-    if isinstance(error, exc.OperationalError | exc.TimeoutError | exc.IntegrityError):
-        message = "The database is busy or out of reach. Try again; repeating a post is harmless."
-        return problem(request, 503, message, {"retry-after": "5"})
-    return problem(request, 500, FAULT)
 
 
 def _most_bytes(path: str) -> int:

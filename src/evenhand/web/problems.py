@@ -1,9 +1,12 @@
 """Every refusal as one message: JSON for a program, and a page for a person."""
 
+import logging
+import traceback
 from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi.exceptions import RequestValidationError
+from sqlalchemy import exc
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
@@ -14,7 +17,10 @@ from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
 from evenhand.review.queue.exports import LONGEST_TEXT
 from evenhand.web.rendering import as_json_response, page
 
+logger = logging.getLogger("evenhand.web")
+
 NO_SUCH_ADDRESS = "There is nothing at this address."
+FAULT = "This is a fault in Evenhand. The service's log shows where."
 
 _NOT_AN_OBJECT = "Send one JSON object, with the header `Content-Type: application/json`."
 _NOT_A_VALUE = (
@@ -36,10 +42,27 @@ def problem(
     if is_api(request):
         response = as_json_response({"detail": message}, status)
     else:
+        request.state.problem = message
         title = HTTPStatus(status).phrase.capitalize() if status != 422 else "That did not work"
         response = page(request, "problem.html", status, title=title, error=message)
     response.headers.update(headers or {})
     return response
+
+
+def log_fault(error: Exception) -> None:
+    """An exception's message can quote someone's data, so only its place is logged."""
+    frames = "".join(traceback.format_tb(error.__traceback__))
+    logger.error("%s\n%s", type(error).__name__, frames)
+
+
+def fault(request: Request, error: Exception) -> Response:
+    """Log an error that no route expected, and answer it."""
+    log_fault(error)
+    # A constraint fails when a scorer is deleted during a post.
+    if isinstance(error, exc.OperationalError | exc.TimeoutError | exc.IntegrityError):
+        message = "The database is busy or out of reach. Try again; repeating a post is harmless."
+        return problem(request, 503, message, {"retry-after": "5"})
+    return problem(request, 500, FAULT)
 
 
 def status_of(error: Exception) -> int:

@@ -16,6 +16,7 @@ from evenhand.report.html import to_body
 from evenhand.review.accounts import LOCAL
 from evenhand.web import access, forms, wording
 from evenhand.web.cookies import csrf_token
+from evenhand.web.posting import posts
 from evenhand.wording import number_text
 
 DRAWING = threading.Lock()
@@ -26,9 +27,10 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
     shared = {
         "account": getattr(request.state, "account", None),
         "csrf": csrf_token(request),
+        "stamp": posts.stamp(request),
         "path": request.scope["path"],
         "error": None,
-        "notice": None,
+        "notice": getattr(request.state, "notice", None),
         "warning": None,
         "notes": (),
         "scorer": None,

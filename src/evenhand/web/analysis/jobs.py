@@ -10,7 +10,7 @@ from pathlib import Path
 
 from evenhand.errors import EvenhandError
 from evenhand.web.analysis.drafts import Upload
-from evenhand.web.gate import FAULT, log_fault
+from evenhand.web.problems import FAULT, log_fault
 
 PATIENCE_SECONDS = 2.0
 _running = threading.local()
