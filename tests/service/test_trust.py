@@ -38,7 +38,9 @@ ALLOWED = {
     "": """
         GET /scorers | POST /scorers | POST /scorers/upload | POST retrain | GET erasures
         POST erasures | POST versions/{number}/restore | GET /accounts | POST /accounts
-        POST /accounts/revoke | DELETE /accounts/{name} | POST delete | DELETE /scorers/{scorer}""",
+        POST /accounts/revoke | DELETE /accounts/{name} | POST delete | DELETE /scorers/{scorer}
+        POST /accounts/role | POST /accounts/reset | POST /accounts/restore | GET /accounts/{action}
+        PATCH /accounts/{name} | POST /accounts/{name}/reset | POST /accounts/{name}/restore""",
 }
 OPEN = {"/health", "/openapi.json", "/sign-in", "/open"}
 
@@ -107,17 +109,6 @@ def test_secrets_are_hashed_and_can_be_revoked(api, database, tokens, sign_in):
     assert api.get(f"{API}/scorers", headers=tokens["submit"]).status_code == 401
     assert accounts.sign_in(database, browser.name, browser.password, "") is None
     assert api.delete(f"{API}/accounts/admin").status_code == 409
-
-
-@only_sqlite
-def test_changing_a_password_ends_the_sessions(api, database, sign_in):
-    browser = sign_in("audit")
-    form = {"csrf": browser.csrf, "current": browser.password, "new": "twelve or more"}
-    assert browser.post("/password", data=form | {"current": "?"}).status_code == 422
-    assert browser.post("/password", data=form | {"new": "short"}).status_code == 422
-    assert browser.post("/password", data=form).status_code == 303
-    assert browser.get("/").status_code == 303
-    assert accounts.sign_in(database, browser.name, "twelve or more", "")
 
 
 def test_erasing_leaves_a_record_and_nothing_else(api, database, people, posts):

@@ -14,20 +14,18 @@ from argon2 import PasswordHasher
 from argon2.exceptions import VerificationError
 
 from evenhand.errors import SpecError, listing, quoted
-from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
+from evenhand.review import throttle
+from evenhand.review.errors import ConflictError, NotFoundError
 from evenhand.review.store import history
 from evenhand.review.store.database import Database, now
-from evenhand.review.store.schema import accounts, sessions, sign_in_attempts
+from evenhand.review.store.schema import accounts, sessions
 
 Role = Literal["submit", "review", "audit", "admin"]
 
 ROLES: tuple[Role, ...] = get_args(Role)
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._@+-]{0,99}$"
 SESSION_LIFE = timedelta(hours=12)
-THROTTLE_WINDOW = timedelta(minutes=15)
-MOST_FAILURES_PER_NAME, MOST_FAILURES_PER_ADDRESS = 5, 50
 SHORTEST_PASSWORD = 12
-THROTTLED = f"Too many failed attempts. Try again in {THROTTLE_WINDOW.seconds // 60} minutes."
 LOCAL = "(this computer)"
 """Whoever follows a one-use link. NAME_PATTERN refuses it, so no password can sign in as it."""
 LINK_LIFE = timedelta(minutes=10)
@@ -62,9 +60,7 @@ def create(
     if role not in ROLES:
         raise SpecError(f"{quoted(role)} is not a role. Choose from {listing(ROLES)}.")
     name = name.lower()
-    secret = f"eh_{secrets.token_urlsafe(32)}" if is_token else secrets.token_hex(10)
-    # A token is too long to guess, so a quick hash is enough, and lets it be looked up.
-    hashed = _digest(secret) if is_token else _HASHER.hash(secret)
+    secret, hashed = _new_secret(is_token)
     row = {"role": role, "is_token": is_token, "secret_hash": hashed, "revoked_at": None}
     insert = database.insert(accounts).values(name=name, created_at=now(), **row)
     saving = (
@@ -83,25 +79,103 @@ def create(
 
 
 def revoke(database: Database, actor: str, name: str) -> None:
+    with database.writing() as connection:
+        account = _lock(connection, actor, name)
+        if account.revoked_at:
+            raise NotFoundError(f"{quoted(account.name)} has already been revoked.")
+        connection.execute(_update(account.name, revoked_at=now()))
+        _forget(connection, account.name)
+        history.record(connection, actor, "revoke_account", name=account.name)
+
+
+def change_role(database: Database, actor: str, name: str, role: Role) -> Account:
+    """Holds from the account's next request."""
+    with database.writing() as connection:
+        account = _lock(connection, actor, name)
+        _refuse_local(account)
+        if role != account.role:
+            connection.execute(_update(account.name, role=role))
+            details = {"name": account.name, "role": role, "was": account.role}
+            history.record(connection, actor, "change_role", None, **details)
+    return Account(**vars(account) | {"role": role})
+
+
+def reset(database: Database, actor: str, name: str) -> str:
+    """A new password or token in place of the old. Also ends the sessions, and lifts a lockout."""
+    with database.writing() as connection:
+        account = _lock(connection, actor, name)
+        if account.revoked_at:
+            raise ConflictError(f"{quoted(account.name)} is revoked. Restore it instead.")
+        action = "reset_token" if account.is_token else "reset_password"
+        history.record(connection, actor, action, name=account.name)
+        return _renew(connection, account)
+
+
+def restore(database: Database, actor: str, name: str) -> str:
+    """With a new password or token, since the old may have been revoked for leaking."""
+    with database.writing() as connection:
+        account = _lock(connection, actor, name)
+        if not account.revoked_at:
+            raise ConflictError(f"{quoted(account.name)} is in use, so it needs no restoring.")
+        history.record(connection, actor, "restore_account", name=account.name, role=account.role)
+        return _renew(connection, account)
+
+
+def _lock(connection: sa.Connection, actor: str, name: str) -> Account:
+    """The account that an admin is about to change. These rules always leave one admin."""
     if (name := name.lower()) == actor:
-        raise ConflictError("You cannot revoke yourself. Ask another admin.")
-    query = accounts.update().where(accounts.c.name == name, accounts.c.revoked_at.is_(None))
-    with database.writing() as connection:
-        if not connection.execute(query.values(revoked_at=now())).rowcount:
-            raise NotFoundError(f"There is no account or token in use named {quoted(name)}.")
-        _forget(connection, name)
-        history.record(connection, actor, "revoke_account", name=name)
+        raise ConflictError("You cannot do this to your own account. Ask another admin.")
+    query = sa.select(*_SHOWN).where(accounts.c.name.in_([actor, name])).order_by("name")
+    found = {row.name: Account(*row) for row in connection.execute(query.with_for_update())}
+    # Two admins can each be removing the other.
+    if (admin := found.get(actor)) and (admin.revoked_at or admin.role != "admin"):
+        raise ConflictError("You are no longer an admin, so nothing was changed.")
+    if name not in found:
+        raise NotFoundError(f"There is no account or token named {quoted(name)}.")
+    return found[name]
 
 
-def change_password(database: Database, name: str, password: str) -> None:
+def _refuse_local(account: Account) -> None:
+    if account.name == LOCAL:
+        raise ConflictError(
+            f"{LOCAL} is always an admin, with no password. It signs in by `evenhand serve --open`."
+        )
+
+
+def _renew(connection: sa.Connection, account: Account) -> str:
+    _refuse_local(account)
+    secret, hashed = _new_secret(account.is_token)
+    connection.execute(_update(account.name, secret_hash=hashed, revoked_at=None))
+    _forget(connection, account.name)
+    return secret
+
+
+def _update(name: str, **values: object) -> sa.Update:
+    return accounts.update().where(accounts.c.name == name).values(values)
+
+
+def _new_secret(is_token: bool) -> tuple[str, str]:
+    """A password or token, and its hash."""
+    if is_token:
+        # A token is too long to guess, so a quick hash is enough, and lets it be looked up.
+        return (token := f"eh_{secrets.token_urlsafe(32)}"), _digest(token)
+    return (password := secrets.token_hex(10)), _HASHER.hash(password)
+
+
+def change_password(database: Database, name: str, current: str, new: str, address: str) -> None:
     """Also ends the person's sessions."""
-    if len(password) < SHORTEST_PASSWORD:
+    if len(new) < SHORTEST_PASSWORD:
         raise SpecError(f"Choose a password of at least {SHORTEST_PASSWORD} characters.")
-    query = accounts.update().values(secret_hash=_HASHER.hash(password))
-    with database.writing() as connection:
-        connection.execute(query.where(accounts.c.name == name))
-        _forget(connection, name)
-        history.record(connection, name, "change_password")
+    if checked := _check_password(database, name, current, address):
+        with _HASHING:
+            hashed = _HASHER.hash(new.encode(errors="replace"))
+        with database.writing() as connection:
+            if _still_holds(connection, name, checked):
+                connection.execute(_update(name, secret_hash=hashed))
+                _forget(connection, name)
+                history.record(connection, name, "change_password")
+                return
+    raise SpecError("The current password is wrong.")
 
 
 def everyone(database: Database) -> list[Account]:
@@ -126,21 +200,40 @@ def by_session(database: Database, secret: str) -> Caller | None:
 def sign_in(database: Database, name: str, password: str, address: str) -> str | None:
     """The secret of a new session, or None if the name or the password is wrong."""
     name = name.strip().lower()
-    _count_attempt(database, name, address)
-    query = sa.select(accounts.c.secret_hash).where(
-        accounts.c.name == name, ~accounts.c.is_token, accounts.c.revoked_at.is_(None)
-    )
+    if checked := _check_password(database, name, password, address):
+        with database.writing() as connection:
+            if _still_holds(connection, name, checked):
+                throttle.forgive(connection, _digest(name))
+                return _start_session(connection, name)
+    return None
+
+
+def _check_password(database: Database, name: str, password: str, address: str) -> str | None:
+    """The stored hash, if the password is right."""
+    throttle.count_attempt(database, _digest(name), _digest(address))
     with database.reading() as connection:
-        stored = connection.scalar(query) if re.fullmatch(NAME_PATTERN, name) else None
+        stored = connection.scalar(_hash_of(name)) if re.fullmatch(NAME_PATTERN, name) else None
     try:
         with _HASHING:
             # An unknown name takes as long as a wrong password, so timing reveals no names.
             _HASHER.verify(stored or _decoy(), password.encode(errors="replace"))
     except VerificationError:
         return None
-    with database.writing() as connection:
-        _forgive(connection, name)
-        return _start_session(connection, name)
+    return stored
+
+
+def _still_holds(connection: sa.Connection, name: str, checked: str) -> bool:
+    """Checking a password is slow, and it may have been changed or revoked meanwhile.
+
+    The lock makes a later change wait for this transaction, and so see the session that it starts.
+    """
+    return connection.scalar(_hash_of(name).with_for_update()) == checked
+
+
+def _hash_of(name: str) -> sa.Select[str]:
+    return sa.select(accounts.c.secret_hash).where(
+        accounts.c.name == name, ~accounts.c.is_token, accounts.c.revoked_at.is_(None)
+    )
 
 
 def make_link(database: Database) -> str:
@@ -182,30 +275,9 @@ def sign_out(database: Database, secret: str) -> None:
         connection.execute(sessions.delete().where(sessions.c.secret_hash == _digest(secret)))
 
 
-def _count_attempt(database: Database, name: str, address: str) -> None:
-    """An attempt counts as failed until it succeeds, so that parallel guesses count too."""
-    attempts, hashes = sign_in_attempts.c, (_digest(name), _digest(address))
-    limits = (MOST_FAILURES_PER_NAME, MOST_FAILURES_PER_ADDRESS)
-    with database.writing() as connection:
-        if not database.is_sqlite:
-            connection.execute(sa.text("LOCK TABLE sign_in_attempts IN EXCLUSIVE MODE"))
-        connection.execute(sign_in_attempts.delete().where(attempts.at < now() - THROTTLE_WINDOW))
-        columns = (attempts.name_hash, attempts.address_hash)
-        for column, value, most in zip(columns, hashes, limits, strict=True):
-            if (connection.scalar(sa.select(sa.func.count()).where(column == value)) or 0) >= most:
-                raise ThrottledError(THROTTLED)
-        row = {"name_hash": hashes[0], "address_hash": hashes[1], "at": now()}
-        connection.execute(sign_in_attempts.insert(), row)
-
-
-def _forgive(connection: sa.Connection, name: str) -> None:
-    failures = sign_in_attempts.c.name_hash == _digest(name)
-    connection.execute(sign_in_attempts.delete().where(failures))
-
-
 def _forget(connection: sa.Connection, name: str) -> None:
     connection.execute(sessions.delete().where(sessions.c.account == name))
-    _forgive(connection, name)
+    throttle.forgive(connection, _digest(name))
 
 
 def _digest(secret: str) -> str:

@@ -12,6 +12,12 @@ from evenhand.web.api import shapes
 
 router = APIRouter(tags=["administration"])
 
+Name = Annotated[shapes.Id, Path()]
+
+
+class NewRole(shapes.Strict):
+    role: accounts.Role
+
 
 @router.get("/accounts")
 def list_accounts(service: ServiceDep, _: Admin) -> list[accounts.Account]:
@@ -28,8 +34,28 @@ def post_account(body: shapes.NewAccount, service: ServiceDep, account: Admin) -
     return shapes.Secret(name=body.name.lower(), secret=secret)
 
 
+@router.patch("/accounts/{name}")
+def change_role(name: Name, body: NewRole, service: ServiceDep, account: Admin) -> accounts.Account:
+    """The new role holds from the account's next request."""
+    return accounts.change_role(service.database, account.name, name, body.role)
+
+
+@router.post("/accounts/{name}/reset")
+def reset_account(name: Name, service: ServiceDep, account: Admin) -> shapes.Secret:
+    """A new password or token, shown only in this answer. The old one and its sessions end."""
+    secret = accounts.reset(service.database, account.name, name)
+    return shapes.Secret(name=name.lower(), secret=secret)
+
+
+@router.post("/accounts/{name}/restore")
+def restore_account(name: Name, service: ServiceDep, account: Admin) -> shapes.Secret:
+    """Bring back a revoked account, with a new password or token, shown only in this answer."""
+    secret = accounts.restore(service.database, account.name, name)
+    return shapes.Secret(name=name.lower(), secret=secret)
+
+
 @router.delete("/accounts/{name}", status_code=204)
-def revoke_account(name: Annotated[shapes.Id, Path()], service: ServiceDep, account: Admin) -> None:
+def revoke_account(name: Name, service: ServiceDep, account: Admin) -> None:
     """It stops working at once, and its sessions end."""
     accounts.revoke(service.database, account.name, name)
 

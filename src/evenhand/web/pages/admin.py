@@ -18,6 +18,8 @@ from evenhand.web.service import Service
 
 router = APIRouter()
 
+Name = Annotated[shapes.Id, Form()]
+
 
 @router.get("/accounts")
 def show_accounts(request: Request, service: ServiceDep, _: Admin) -> Response:
@@ -39,16 +41,42 @@ def add_account(
         )
     except EvenhandError as error:
         return _accounts(request, service, status_of(error), error=error)
-    shown = _accounts(request, service, 201, made={"name": name, "kind": kind, "secret": secret})
-    shown.headers[SHOWN_ONCE] = "1"
-    return shown
+    return _with_secret(request, service, name, secret, 201)
+
+
+@router.post("/accounts/role")
+def change_role(
+    request: Request,
+    name: Name,
+    role: Annotated[accounts.Role, Form()],
+    service: ServiceDep,
+    account: Admin,
+) -> Response:
+    changed = accounts.change_role(service.database, account.name, name, role)
+    return _accounts(request, service, notice=f"{changed.name} now has the role {role}.")
+
+
+@router.post("/accounts/reset")
+def reset_account(request: Request, name: Name, service: ServiceDep, account: Admin) -> Response:
+    secret = accounts.reset(service.database, account.name, name)
+    return _with_secret(request, service, name, secret)
+
+
+@router.post("/accounts/restore")
+def restore_account(request: Request, name: Name, service: ServiceDep, account: Admin) -> Response:
+    secret = accounts.restore(service.database, account.name, name)
+    return _with_secret(request, service, name, secret)
 
 
 @router.post("/accounts/revoke")
-def revoke_account(
-    name: Annotated[shapes.Id, Form()], service: ServiceDep, account: Admin
-) -> Response:
+def revoke_account(name: Name, service: ServiceDep, account: Admin) -> Response:
     accounts.revoke(service.database, account.name, name)
+    return go_to("/accounts")
+
+
+@router.get("/accounts/{action}")
+def after_a_change(action: Literal["role", "reset", "restore", "revoke"], _: Admin) -> Response:
+    """Where a browser lands if it reloads an answer that is no longer kept."""
     return go_to("/accounts")
 
 
@@ -63,5 +91,13 @@ def show_history(
 
 
 def _accounts(request: Request, service: Service, status: int = 200, **values: Any) -> Response:
-    everyone = accounts.everyone(service.database)
-    return page(request, "accounts.html", status, accounts=everyone, **{"made": None} | values)
+    shared = {"accounts": accounts.everyone(service.database), "roles": accounts.ROLES}
+    return page(request, "accounts.html", status, **shared | {"secret": None} | values)
+
+
+def _with_secret(
+    request: Request, service: Service, name: str, secret: str, status: int = 200
+) -> Response:
+    shown = _accounts(request, service, status, owner=name.strip().lower(), secret=secret)
+    shown.headers[SHOWN_ONCE] = "1"
+    return shown

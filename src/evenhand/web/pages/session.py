@@ -7,7 +7,7 @@ from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
 
 from evenhand.errors import EvenhandError
-from evenhand.review import accounts
+from evenhand.review import accounts, throttle
 from evenhand.review.errors import ThrottledError
 from evenhand.web.access import Anyone, ServiceDep
 from evenhand.web.answers import is_browser
@@ -23,7 +23,7 @@ Refusal = Literal["password", "attempts", "link"]
 
 _REFUSALS: dict[Refusal | None, str] = {
     "password": "Wrong name or password.",
-    "attempts": accounts.THROTTLED,
+    "attempts": throttle.MESSAGE,
     "link": "That link has been used or is too old. Start Evenhand again for a new one.",
 }
 
@@ -46,7 +46,7 @@ def sign_in(
         secret = accounts.sign_in(service.database, name, password, _address(request))
     except ThrottledError:
         response = _refuse(request, 429, name, "attempts")
-        response.headers["retry-after"] = str(accounts.THROTTLE_WINDOW.seconds)
+        response.headers["retry-after"] = str(throttle.WINDOW.seconds)
         return response
     if secret is None:
         return _refuse(request, 401, name, "password")
@@ -88,9 +88,7 @@ def change_password(
 ) -> Response:
     shortest = accounts.SHORTEST_PASSWORD
     try:
-        if not accounts.sign_in(service.database, account.name, current, _address(request)):
-            raise EvenhandError("The current password is wrong.")
-        accounts.change_password(service.database, account.name, new)
+        accounts.change_password(service.database, account.name, current, new, _address(request))
     except EvenhandError as error:
         return page(request, "password.html", status_of(error), shortest=shortest, error=error)
     return go_to("/sign-in")
