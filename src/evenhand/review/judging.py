@@ -15,6 +15,7 @@ from evenhand.attribution.live import Explainer, Value, cleaner_for
 from evenhand.attribution.reference.fitting import Fit
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import DataError, did_you_mean, listing, quoted
+from evenhand.review.blindness import hidden_in
 from evenhand.review.scorer_settings import ScorerSettings
 from evenhand.review.store.database import as_json, now
 from evenhand.stats.intervals import Floats
@@ -50,6 +51,7 @@ class Judge:
         fit: Fit,
         limits: Mapping[str, float],
     ) -> None:
+        settings = settings.model_copy(update={"hidden": hidden_in(model, settings.hidden)})
         self.scorer, self.settings, self.version, self.model = scorer, settings, version, model
         self.fit = fit
         self.spec = settings.spec.model_copy(update=limits)

@@ -8,8 +8,8 @@ from pydantic import BaseModel, ConfigDict
 
 from evenhand.attribution.reference.features import Feature
 from evenhand.attribution.reference.model import ReferenceModel
-from evenhand.people.values import protected
 from evenhand.people.values.bands import parse_banding
+from evenhand.review.blindness import found_to_tell, is_sex_or_race
 from evenhand.settings.spec import Spec
 from evenhand.tables.table import Table
 
@@ -31,7 +31,7 @@ class ScorerSettings(BaseModel):
     features: tuple[str, ...]
     groups: tuple[str, ...]
     hidden: tuple[str, ...]
-    """Self-reported features. They are fitted and measured, but reviewers do not see them."""
+    """Self-reported features, and those that give them away. Reviewers do not see them."""
     spot_checks: float
     salt: str
     """Keeps whoever chooses the ids from knowing which will be spot checks."""
@@ -50,7 +50,8 @@ def settle(
 ) -> ScorerSettings:
     bandings = [parse_banding(table, typed) for typed in spec.group]
     named = {banding.column for banding in bandings if not banding.edges}
-    self_reported = [f.column for f in model.features if f.column in named or _is_sex_or_race(f)]
+    self_reported = [f.column for f in model.features if f.column in named or is_sex_or_race(f)]
+    telling = found_to_tell(table, spec, model.features, sorted({*named, *self_reported}))
     group = [
         f"{b.column}:{typed.rpartition(':')[2]}" if b.edges else b.column
         for b, typed in zip(bandings, spec.group, strict=True)
@@ -70,18 +71,10 @@ def settle(
         spec=Spec.model_validate(kept),
         features=tuple(feature.column for feature in model.features),
         groups=tuple(banding.column for banding in bandings) or tuple(self_reported),
-        hidden=() if show_self_reported else tuple(self_reported),
+        hidden=() if show_self_reported else (*self_reported, *telling),
         spot_checks=spot_checks,
         salt=secrets.token_hex(8),
     )
-
-
-def _is_sex_or_race(feature: Feature) -> bool:
-    """A hint is enough for a proxy. A merit such as `black_belt` needs more."""
-    levels = (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
-    if feature.role == "merit":
-        return protected.basis_of(feature.column, levels) in (protected.SEX, protected.RACE)
-    return protected.hints_at_sex_or_race(feature.column, levels)
 
 
 def _declared(features: Sequence[Feature], role: str) -> list[str]:
