@@ -9,4 +9,6 @@ RUN pip install --no-cache-dir --constraint /app/constraints.txt "/app[serve,mod
 RUN useradd --create-home evenhand
 USER evenhand
 WORKDIR /home/evenhand
+HEALTHCHECK --start-period=60s \
+    CMD ["python", "-c", "from urllib.request import urlopen; urlopen('http://127.0.0.1:8000/health')"]
 CMD ["evenhand", "serve", "--host", "0.0.0.0", "--workers", "2"]

@@ -6,7 +6,7 @@ services:
       POSTGRES_USER: evenhand
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:?}
     volumes: [database:/var/lib/postgresql/data]
-    healthcheck: {test: [CMD, pg_isready, --host=127.0.0.1], interval: 5s}
+    healthcheck: {test: [CMD, pg_isready, -h, 127.0.0.1, -U, evenhand, -d, evenhand], interval: 5s}
     restart: unless-stopped
   evenhand:
     build: {context: .., dockerfile: deploy/Dockerfile}
@@ -16,9 +16,12 @@ services:
       # Safe only because no port is published: nothing but the proxy can connect.
       FORWARDED_ALLOW_IPS: "*"
     depends_on: {database: {condition: service_healthy}}
+    # Evenhand takes up to 30 seconds to finish its requests, and Docker would wait only 10.
+    stop_grace_period: 40s
     restart: unless-stopped
   proxy:
     image: caddy:2
+    # Caddy keeps an idle connection for 120 seconds, and Evenhand for 130, so no post finds one closed.
     command: caddy reverse-proxy --from ${DOMAIN:?} --to evenhand:8000
     ports: ["80:80", "443:443"]
     volumes: [certificates:/data]

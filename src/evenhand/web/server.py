@@ -11,14 +11,19 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
-from evenhand.errors import SpecError
+from evenhand.errors import OutputError, SpecError
 from evenhand.review import accounts
 from evenhand.review import demo as simulated
+from evenhand.review.errors import ConflictError
 from evenhand.review.store.database import Database
 from evenhand.web.loopback import is_loopback, open_when_ready
 from evenhand.web.service import CONFIG_VARIABLE, Config, load_models
 from evenhand.web.uploads import ROOT_PREFIX
+from evenhand.web.worker import GRACE_SECONDS
 
+# Longer than a proxy keeps an idle connection (Caddy: two minutes). A proxy that posts on one
+# just as we close it answers 502.
+_IDLE_SECONDS = 130
 _LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
@@ -53,27 +58,16 @@ def run(
             raise
         # The link carries the port, so any will do.
         port = _free_port(host, 0)
-    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
-    with closing(Database(location)) as database:
-        database.migrate()
-        if demo:
-            simulated.fill(database)
-        lines = [f"Evenhand is starting at {url} with the database {database.name}"]
-        if open_browser:
-            link = f"{url}/open?key={accounts.make_link(database)}"
-            lines.append(f"If no browser opens, follow this link, which works once: {link}")
-            lines.append("Leave this window open while you work.")
-            open_when_ready(link, host, port)
-        else:
-            lines.append(_how_to_sign_in(database))
-        if not is_loopback(host):
-            lines.append("Other machines can reach this address. Put a TLS proxy in front of it.")
-        print("\n".join([*lines, "Press Ctrl-C to stop."]), flush=True)
-    with TemporaryDirectory(prefix=ROOT_PREFIX) as uploads:
+    with _folder_for_uploads() as uploads:
+        with closing(Database(location)) as database:
+            database.migrate()
+            if demo:
+                simulated.fill(database)
+            _announce(database, host, port, open_browser=open_browser)
         config = Config(database=location, uploads=Path(uploads), models=tuple(models))
         os.environ[CONFIG_VARIABLE] = config.model_dump_json()
         uvicorn.run(
-            "evenhand.web.app:from_environment",
+            "evenhand.web.worker:start",
             factory=True,
             host=host,
             port=port,
@@ -82,9 +76,35 @@ def run(
             access_log=False,
             log_config=_LOGGING,
             server_header=False,
-            timeout_graceful_shutdown=30,
+            timeout_keep_alive=_IDLE_SECONDS,
+            timeout_graceful_shutdown=GRACE_SECONDS,
             timeout_worker_healthcheck=60,
         )
+
+
+def _folder_for_uploads() -> TemporaryDirectory[str]:
+    try:
+        return TemporaryDirectory(prefix=ROOT_PREFIX)
+    except OSError as error:
+        raise OutputError(
+            "Cannot make a temporary folder for uploads: its disk is full or read-only. "
+            "Free some space, or name another folder in TMPDIR."
+        ) from error
+
+
+def _announce(database: Database, host: str, port: int, *, open_browser: bool) -> None:
+    url = f"http://{f'[{host}]' if ':' in host else host}:{port}"
+    lines = [f"Evenhand is starting at {url} with the database {database.name}"]
+    if open_browser:
+        link = f"{url}/open?key={accounts.make_link(database)}"
+        lines.append(f"If no browser opens, follow this link, which works once: {link}")
+        lines.append("Leave this window open while you work.")
+        open_when_ready(link, host, port)
+    else:
+        lines.append(_how_to_sign_in(database))
+    if not is_loopback(host):
+        lines.append("Other machines can reach this address. Put a TLS proxy in front of it.")
+    print("\n".join([*lines, "Press Ctrl-C to stop."]), flush=True)
 
 
 def _free_port(host: str, port: int) -> int:
@@ -103,10 +123,14 @@ def _how_to_sign_in(database: Database) -> str:
     existing = accounts.everyone(database)
     if any(not account.is_token and account.name != accounts.LOCAL for account in existing):
         return (
-            "Sign in with your account. To reset a password: evenhand admin account NAME "
+            "Sign in with your account. If no admin can: evenhand admin account NAME "
             f"--role ROLE --database {shlex.quote(database.name) if database.is_sqlite else 'URL'}"
         )
     taken = {token.name for token in existing}
     name = next(n for at in count() if (n := f"admin{at or ''}") not in taken)
-    password = accounts.create(database, "(first start)", name, "admin", is_token=False)
+    try:
+        password = accounts.create(database, "(first start)", name, "admin", is_token=False)
+    except ConflictError:
+        # Another machine started on this database at the same moment, and printed the password.
+        return _how_to_sign_in(database)
     return f"Sign in as {name}, with this password, which is shown only now: {password}"

@@ -13,7 +13,10 @@ from pydantic_core import to_json
 from sqlalchemy.dialects import postgresql, sqlite
 
 from evenhand._atomic import replacing
-from evenhand.errors import DataError, SpecError
+from evenhand.errors import DataError, OutputError, SpecError
+from evenhand.review.errors import DiskFullError
+from evenhand.review.store import disk
+from evenhand.review.store.location import name_of, parse
 
 VERSION_TABLE = "evenhand_version"
 """Not Alembic's default name, since another program's tables may share a PostgreSQL database."""
@@ -25,8 +28,11 @@ _SQLITE_SETTINGS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
+# All that SQLite says of a quota, or of having no room for the files beside the database.
+_FAILED_WRITES = ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_FSYNC")
 _WAIT_SECONDS = 60
 _MIGRATION_LOCK = 0x6576656E
+_UNTRANSLATABLE = "22P05"
 
 
 def now() -> datetime:
@@ -41,7 +47,8 @@ class Database:
     """SQLite or PostgreSQL, from a URL or the path of a file."""
 
     def __init__(self, location: str) -> None:
-        self.url = _parse(location)
+        self.url = parse(location)
+        self.name = name_of(self.url)
         self.is_sqlite = self.url.get_backend_name() == "sqlite"
         self._engine = sa.create_engine(
             self.url,
@@ -52,8 +59,9 @@ class Database:
             pool_timeout=_WAIT_SECONDS,
             connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}
             if self.is_sqlite
-            else {"connect_timeout": 10},
+            else {"connect_timeout": 10, "client_encoding": "UTF8"},
         )
+        sa.event.listen(self._engine, "handle_error", self._name_the_cause)
         # SQLite's own waiting polls with long sleeps, so threads take turns here instead.
         self._turn: AbstractContextManager[Any] = (
             threading.Lock() if self.is_sqlite else nullcontext()
@@ -66,10 +74,6 @@ class Database:
         else:
             # Opening and closing a transaction would triple the round trips of a lookup.
             self._reader = self._engine.execution_options(isolation_level="AUTOCOMMIT")
-
-    @property
-    def name(self) -> str:
-        return str(self.url.database) if self.is_sqlite else self.url.render_as_string()
 
     @property
     def is_new(self) -> bool:
@@ -119,12 +123,45 @@ class Database:
             with self._opening(), self.writing() as connection:
                 if not self.is_sqlite:
                     connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
+                    self._check_encoding(connection)
                 settings.attributes["connection"] = connection
                 command.upgrade(settings, "head")
         except util.CommandError as error:
             raise DataError(
                 f"The database {self.name} belongs to a newer Evenhand. Upgrade Evenhand."
             ) from error
+
+    def _check_encoding(self, connection: sa.Connection) -> None:
+        """A database that already has our tables stays in use, whatever its encoding."""
+        encoding = connection.exec_driver_sql("SHOW server_encoding").scalar()
+        if encoding != "UTF8" and not sa.inspect(connection).has_table(VERSION_TABLE):
+            raise DataError(
+                f"The database {self.name} has the encoding {encoding}, and Evenhand needs UTF8 to "
+                "hold every name. Make one with `createdb -E UTF8 -T template0 --locale=C NAME`, "
+                "and give that to --database."
+            )
+
+    def check(self) -> None:
+        """Fails unless the database answers and its disk has room."""
+        with self._engine.connect() as connection:
+            if not self.is_sqlite:
+                disk.try_postgresql(connection)
+            elif disk.is_full(Path(self.name).parent):
+                raise DiskFullError.of("the database")
+            else:
+                connection.execute(sa.select(1))
+
+    def _name_the_cause(self, context: sa.engine.ExceptionContext) -> None:
+        error = context.original_exception
+        if disk.ran_out(error):
+            raise DiskFullError.of("the database")
+        if getattr(error, "sqlite_errorname", None) in _FAILED_WRITES:
+            raise DiskFullError.of("the database", "full, or failing")
+        if getattr(error, "sqlstate", None) == _UNTRANSLATABLE:
+            raise DataError(
+                "The database's encoding cannot hold one of these characters. Leave it out, or "
+                "restore a backup into a database whose encoding is UTF8."
+            )
 
     @contextmanager
     def _opening(self) -> Iterator[None]:
@@ -133,6 +170,8 @@ class Database:
                 Path(self.name).touch(mode=0o600)
             yield
         except (sa.exc.DBAPIError, OSError) as error:
+            if disk.ran_out(error):
+                raise DiskFullError.of("the database") from error
             cause = str(getattr(error, "orig", error)).strip().splitlines()[0]
             raise DataError(
                 f"Cannot open the database {self.name}: {cause}. Check --database."
@@ -146,7 +185,13 @@ class Database:
             raise DataError(f"There is no database {self.name}. Name it with --database.")
         with self._opening(), self.reading() as connection, replacing(path) as scratch:
             scratch.chmod(0o600)
-            connection.execute(sa.text("VACUUM INTO :path"), {"path": str(scratch)})
+            try:
+                connection.execute(sa.text("VACUUM INTO :path"), {"path": str(scratch)})
+            except (DiskFullError, sa.exc.OperationalError) as error:
+                cause = getattr(error, "orig", "its disk is full")
+                raise OutputError(
+                    f"Cannot write {path}: {cause}. Free some space, or choose another place."
+                ) from error
 
     def scrub(self) -> None:
         """Empty SQLite's log, which would otherwise still hold rows that were deleted."""
@@ -175,20 +220,3 @@ class Database:
 @cache
 def _for_sqlite(query: sa.Select[*tuple[Any, ...]]) -> str:
     return str(query.compile(dialect=sqlite.dialect()))
-
-
-def _parse(location: str) -> sa.URL:
-    advice = "Give a file name, sqlite:///FILE or postgresql://USER:PASSWORD@HOST/NAME."
-    try:
-        url = (
-            sa.make_url(location)
-            if "://" in location
-            else sa.URL.create("sqlite", database=location)
-        )
-    except (sa.exc.ArgumentError, ValueError):
-        raise SpecError(f"--database is not a database URL. {advice}") from None
-    if url.get_backend_name() in ("postgresql", "postgres"):
-        return url.set(drivername="postgresql+psycopg")
-    if url.get_backend_name() != "sqlite" or url.database in (None, "", ":memory:"):
-        raise SpecError(f"--database must be a SQLite file or PostgreSQL. {advice}")
-    return url.set(drivername="sqlite")
