@@ -6,13 +6,14 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any
 
-import sqlalchemy as sa
 from fastapi import Depends, FastAPI
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from evenhand._version import __version__
 from evenhand.errors import EvenhandError
+from evenhand.review.errors import DiskFullError
+from evenhand.review.store import disk
 from evenhand.review.store.database import Database
 from evenhand.web import problems, uploads
 from evenhand.web.access import ServiceDep, check_form
@@ -79,9 +80,10 @@ def create_app(config: Config) -> FastAPI:
 
 
 def health(service: ServiceDep) -> dict[str, str]:
-    """Open to all. Answers 503 if the database does not."""
-    with service.database.reading() as connection:
-        connection.execute(sa.select(1))
+    """Open to all. Answers 503 if the database does not, or if a disk is full."""
+    service.database.check()
+    if disk.is_full(service.uploads):
+        raise DiskFullError.of(problems.TEMPORARY_FOLDER)
     return {"status": "ok"}
 
 

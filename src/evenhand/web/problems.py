@@ -13,13 +13,15 @@ from starlette.responses import Response
 
 from evenhand.attribution.live import LARGEST_NUMBER
 from evenhand.errors import EvenhandError, quoted
-from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
+from evenhand.review.errors import ConflictError, DiskFullError, NotFoundError, ThrottledError
 from evenhand.review.queue.exports import LONGEST_TEXT
+from evenhand.review.store import disk
 from evenhand.web.rendering import as_json_response, page
 
 logger = logging.getLogger("evenhand.web")
 
 NO_SUCH_ADDRESS = "There is nothing at this address."
+TEMPORARY_FOLDER = "the temporary folder"
 FAULT = "This is a fault in Evenhand. The service's log shows where."
 
 _NOT_AN_OBJECT = "Send one JSON object, with the header `Content-Type: application/json`."
@@ -27,7 +29,12 @@ _NOT_A_VALUE = (
     f"give a number up to {LARGEST_NUMBER:g}, a text of up to {LONGEST_TEXT} characters, true, "
     "false or null."
 )
-_STATUSES: dict[type, int] = {NotFoundError: 404, ConflictError: 409, ThrottledError: 429}
+_STATUSES: dict[type, int] = {
+    NotFoundError: 404,
+    ConflictError: 409,
+    ThrottledError: 429,
+    DiskFullError: 503,
+}
 
 
 def is_api(request: Request) -> bool:
@@ -57,6 +64,8 @@ def log_fault(error: Exception) -> None:
 
 def fault(request: Request, error: Exception) -> Response:
     """Log an error that no route expected, and answer it."""
+    if full := _disk_full(request, error):
+        return full
     log_fault(error)
     # A constraint fails when a scorer is deleted during a post.
     if isinstance(error, exc.OperationalError | exc.TimeoutError | exc.IntegrityError):
@@ -65,11 +74,24 @@ def fault(request: Request, error: Exception) -> Response:
     return problem(request, 500, FAULT)
 
 
+def _disk_full(request: Request, error: Exception) -> Response | None:
+    """Whatever was being written, the libraries would blame the request or its file."""
+    if not isinstance(error, DiskFullError):
+        if not disk.ran_out(error):
+            return None
+        # The database names its own disk, and the service writes nowhere else.
+        error = DiskFullError.of(TEMPORARY_FOLDER)
+    logger.error("%s", error)
+    return problem(request, 503, str(error), {"retry-after": "60"})
+
+
 def status_of(error: Exception) -> int:
     return _STATUSES.get(type(error), 422)
 
 
 def handle(request: Request, error: Exception) -> Response:
+    if full := _disk_full(request, error):
+        return full
     if isinstance(error, HTTPException):
         detail = NO_SUCH_ADDRESS if error.status_code == 404 else error.detail
         return problem(request, error.status_code, detail, error.headers)
