@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
+from evenhand.attribution.reasons import chance_text
 from evenhand.attribution.records import ExplainFigures, FeatureSummary, Person, fit_text, term_name
 from evenhand.errors import listing
 from evenhand.fairness.comparing.estimates import estimates
@@ -247,10 +248,14 @@ def _counts_table(result: ExplainFigures) -> Table:
 
 
 def _story(result: ExplainFigures, person: Person) -> str:
-    what = "scored" if result.unit == "points" else "had log-odds of"
+    in_points = result.unit == "points"
+    own, neutral = (
+        _value(score) if in_points or score is None else chance_text(score)
+        for score in (person.score, person.neutral_score)
+    )
     text = (
-        f"{'ID' if 'id' in result.provenance.settings else 'Decision'} {person.id} {what} "
-        f"{_value(person.score)}; with proxies at neutral, {_value(person.neutral_score)}."
+        f"{'ID' if 'id' in result.provenance.settings else 'Decision'} {person.id} "
+        f"{'scored' if in_points else 'had a chance of'} {own}; with proxies at neutral, {neutral}."
     )
     return text + " That changed the decision." * (person.decisive == "harmed")
 

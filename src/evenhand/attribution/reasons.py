@@ -4,6 +4,7 @@ People with the same values get the same sentences, so each distinct one is writ
 """
 
 import math
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -14,16 +15,20 @@ from numpy.typing import NDArray
 from evenhand.attribution import preset
 from evenhand.attribution.decisions import NOT_ASSESSABLE, Decisions
 from evenhand.attribution.reference.model import ReferenceModel
+from evenhand.report.direction import in_order
 from evenhand.results import Estimate
 from evenhand.settings.explain import ExplainSettings
 from evenhand.settings.values import Wording
 from evenhand.stats.intervals import Floats
 from evenhand.tables.spellings import name_words
-from evenhand.wording import number_text, phrase
+from evenhand.wording import phrase
 
 WORTH_MENTIONING = 0.01
 """As a share of the scores' standard deviation."""
-_CERTAIN = math.log(10_000)
+_IN_ODDS = re.compile(
+    r"(raised|lowered) the odds of the favorable decision by a factor of [^(]+"
+    r"\(([\d,.]+(?:e[+-]\d+)?) in log-odds\)"
+)
 
 
 @dataclass(frozen=True)
@@ -60,14 +65,38 @@ class ModelWording:
             if self.model.unit == "points":
                 effect = f"the score by {abs(change):,g} point{'s' * (abs(change) != 1)}"
             else:
-                factor = number_text(math.exp(min(abs(change), _CERTAIN)))
-                more = "over " * (abs(change) > _CERTAIN)
-                effect = (
-                    f"the odds of the favorable decision by a factor of {more}{factor} "
-                    f"({abs(change):,g} in log-odds)"
-                )
-            sentences.append(f"{subject} {verb} {effect}.")
+                effect = _on_the_chance(change)
+            sentences.append(f"{in_order(subject)} {verb} {effect}.")
         return sentences
+
+
+def chance_of(log_odds: float) -> float:
+    return (1 + math.tanh(log_odds / 2)) / 2
+
+
+def chance_text(log_odds: float) -> str:
+    percent = 100 * chance_of(log_odds)
+    if not 1 <= percent <= 99:
+        return "under 1%" if percent < 1 else "over 99%"
+    return f"{percent:.1f}%" if 0 < abs(percent - 50) < 1 else f"{percent:.0f}%"
+
+
+def _on_the_chance(change: float) -> str:
+    """From an even chance, so that the same value reads the same for everyone."""
+    return (
+        "the chance of the favorable decision "
+        f"(for a borderline case, from 50% to {chance_text(change)})"
+    )
+
+
+def as_worded_now(reasons: str) -> str:
+    """Stored reasons can be from a release that spoke of odds."""
+
+    def reworded(found: re.Match[str]) -> str:
+        size = float(found[2].replace(",", ""))
+        return f"{found[1]} {_on_the_chance(size if found[1] == 'raised' else -size)}"
+
+    return in_order(_IN_ODDS.sub(reworded, reasons) if "log-odds" in reasons else reasons)
 
 
 def _could_be_zero(weight: Estimate | None) -> bool:

@@ -4,15 +4,14 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from evenhand.report.direction import in_order
 from evenhand.report.document import Cell, Column, Style, Table
 from evenhand.report.formatting import figure, interval, value_of
 from evenhand.results import Estimate
 
 _BREAKS = re.compile(r"\r\n|[\t\n\r\u2028\u2029]")
-# Control codes, marks that reorder the text around them, and what UTF-8 or XML cannot hold.
-_UNPRINTABLE = re.compile(
-    r"[\x00-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
-)
+# Control codes, and what UTF-8 or XML cannot hold.
+_UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
 _PLAIN_FIRST_WORD = re.compile(r"[a-z][a-z'-]*(?:[ ,:;]|$)")
 
 
@@ -37,7 +36,8 @@ class ShownTable:
 
 def printable(text: str) -> str:
     """Text on one line, with the characters that could act on a display spelled out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], _BREAKS.sub(" ", text))
+    line = _BREAKS.sub(" ", text)
+    return in_order(_UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line))
 
 
 def level_word(level: str) -> str:

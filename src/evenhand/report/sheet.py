@@ -8,6 +8,7 @@ from typing import Any
 
 from evenhand.errors import OutputError, quoted
 from evenhand.report.cells import printable
+from evenhand.report.direction import in_order
 from evenhand.report.palette import INK
 
 MOST_ROWS, MOST_COLUMNS = 1_048_576, 16_384
@@ -79,13 +80,17 @@ class Sheet:
         span = max((n for n in range(2, len(widths) + 1) if sum(widths[:n]) <= most), default=1)
         if span > 1:
             self.worksheet.merge_range(self.row, 0, self.row, span - 1, "", self.book.format())
-        self._write(0, text, {"text_wrap": True, **look})
+        self._write(0, in_order(text), {"text_wrap": True, **look})
         self._fit_row(text, sum(widths[:span]))
 
     def put(self, column: int, value: object, **look: object) -> None:
-        self._write(column, value, look)
+        self._write(column, in_order(value) if isinstance(value, str) else value, look)
         if isinstance(value, str) and look.get("text_wrap"):
             self._fit_row(value, self._widths[column])
+
+    def put_exact(self, column: int, value: object, **look: object) -> None:
+        """A cell of data, which must still match its source when it is looked up."""
+        self._write(column, value, look)
 
     def check_room(self, rows: int, columns: int) -> None:
         for needed, most, unit in ((rows, MOST_ROWS, "rows"), (columns, MOST_COLUMNS, "columns")):

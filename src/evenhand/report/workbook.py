@@ -43,6 +43,14 @@ def to_workbook(document: Document, records: Mapping[str, Sequence[object]] | No
     return file.getvalue()
 
 
+def records_workbook(name: str, records: Mapping[str, Sequence[object]]) -> bytes:
+    """The flat table alone."""
+    with Workbook(file := io.BytesIO(), {"in_memory": True}) as workbook:
+        book = Book(workbook)
+        _write_records(book.add_sheet(book.unused_name(name)), records)
+    return file.getvalue()
+
+
 def _write_title(sheet: Sheet, document: Document) -> None:
     sheet.worksheet.hide_gridlines(2)
     sheet.set_widths(_FRONT_WIDTHS)
@@ -90,7 +98,7 @@ def _write_records(sheet: Sheet, records: Mapping[str, Sequence[object]]) -> Non
         for place, value in enumerate(row):
             # Four decimals would show a tiny p-value as zero.
             rounded = isinstance(value, float) and abs(value) >= 0.001
-            sheet.put(place, value, num_format="0.0000" if rounded else "General")
+            sheet.put_exact(place, value, num_format="0.0000" if rounded else "General")
     sheet.worksheet.freeze_panes(1, 0)
     sheet.worksheet.repeat_rows(0)
     sheet.worksheet.set_landscape()

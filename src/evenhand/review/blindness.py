@@ -20,12 +20,14 @@ _TELLING_NAME = re.compile(
     r"\b(pronouns?|salutation|honorific|(name|courtesy) (prefix|title)|surname"
     r"|(first|given|last|family|full|maiden) ?name|maternity|paternity|sorority|fraternity|hbcu)\b"
 )
-# A whole value, as in `she/her` or `Mr.`, or words in one, as in `Women's rugby`. MS is a degree.
+# MS alone is a degree.
 _TELLING_VALUE = re.compile(
-    r"(mrs?|miss|mx|sir|madam|herr|frau|mme|mlle|sra|srta|she|her)"
+    r"mrs?|miss|mx|sir|madam|herr|frau|mme|mlle|sra|srta|she|her"
     r"|(she|he|they)( (her|hers|him|his|they|them|theirs|she|he))+"
-    r"|(.* )?(wom[ae]n ?s?|m[ae]n ?s|girls|boys|maternity|paternity|sorority|fraternity|hbcu"
-    r"|historically black)( .*)?"
+)
+# Only in a proxy, as in `Women's rugby`. A merit's `Women's wear` is a department.
+_TELLING_WORD = re.compile(
+    r"\b((wo)?m[ae]n ?s?|girls|boys|[mp]aternity|sorority|fraternity|hbcu|historically black)\b"
 )
 _FEWEST_PEOPLE, _NEARLY_ALL, _BY_CHANCE = 10, 0.95, 1e-3
 _SMALLEST_TAIL = 0.02
@@ -74,8 +76,11 @@ def _levels(feature: Feature) -> tuple[str, ...]:
 
 
 def _is_worded_to_tell(feature: Feature) -> bool:
-    return bool(_TELLING_NAME.search(name_words(feature.column))) or any(
-        _TELLING_VALUE.fullmatch(words(level)) for level in _levels(feature)
+    values = list(map(words, _levels(feature)))
+    return (
+        bool(_TELLING_NAME.search(name_words(feature.column)))
+        or any(map(_TELLING_VALUE.fullmatch, values))
+        or (feature.role == "proxy" and any(map(_TELLING_WORD.search, values)))
     )
 
 

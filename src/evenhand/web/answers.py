@@ -15,6 +15,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from evenhand.report.direction import in_order
 from evenhand.web import uploads
 from evenhand.web.cookies import SESSION_COOKIE
 from evenhand.web.posting import once, posts, waiting
@@ -110,7 +111,7 @@ class Answers:
             returned.why + " Choose the file again." * returned.post.had_files,
         )
         html = _earlier_answer(request, post) or bytes((await self._run(request)).body).decode()
-        alert = f'</h1>\n<p class="message error" role="alert">{escape(why)}</p>'
+        alert = f'</h1>\n<p class="message error" role="alert">{escape(in_order(why))}</p>'
         html = html.replace("</h1>", alert, 1)
         if filled := refilled(html, posts.address_of(request), post):
             return HTMLResponse(filled)

@@ -1,5 +1,6 @@
 """Responses: a page from a template, or JSON."""
 
+import re
 import threading
 from functools import cache
 
@@ -11,6 +12,7 @@ from starlette.responses import HTMLResponse, RedirectResponse, Response
 
 from evenhand.errors import EvenhandError
 from evenhand.report import formatting
+from evenhand.report.direction import in_order
 from evenhand.report.document import Document
 from evenhand.report.html import to_body
 from evenhand.review.accounts import LOCAL
@@ -21,6 +23,8 @@ from evenhand.wording import number_text
 
 DRAWING = threading.Lock()
 """Matplotlib's settings are global, so one report is drawn at a time."""
+# Text between tags. What a form will send back, in a tag or a text area, must stay as it is.
+_SHOWN_TEXT = re.compile(r"(<textarea[^<]*)|>[^<]+")
 
 
 def page(request: Request, template: str, status: int = 200, /, **values: object) -> Response:
@@ -38,7 +42,8 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
     }
     if isinstance(error := values.get("error"), EvenhandError):
         values["error"] = error.for_page
-    return HTMLResponse(_environment().get_template(template).render(shared | values), status)
+    html = _environment().get_template(template).render(shared | values)
+    return HTMLResponse(_SHOWN_TEXT.sub(lambda found: found[1] or in_order(found[0]), html), status)
 
 
 def go_to(address: str) -> Response:
