@@ -1,4 +1,5 @@
 import os
+import pickle
 import re
 import shutil
 import socket
@@ -19,6 +20,7 @@ from argon2 import PasswordHasher, profiles
 from starlette.testclient import TestClient
 
 import evenhand
+from evenhand._isolation import StoppedError
 from evenhand.review import accounts
 from evenhand.review.store.database import Database
 from evenhand.simulation.ats import simulate_ats
@@ -32,6 +34,15 @@ SPEC = {"score": "score", "cutoff": 60, "model": "linear"}
 def cheap_hashes(monkeypatch):
     """A real hash is slow on purpose. The servers that tests start still make real ones."""
     monkeypatch.setattr(accounts, "_HASHER", PasswordHasher.from_parameters(profiles.CHEAPEST))
+
+
+@pytest.fixture(autouse=True)
+def same_process(monkeypatch):
+    """Work on uploads is still packed and unpacked, but runs here, where a test's patches hold."""
+    here = SimpleNamespace(
+        run=lambda work, **_: pickle.loads(pickle.dumps(work())), StoppedError=StoppedError
+    )
+    monkeypatch.setattr("evenhand.web.isolated._isolation", here)
 
 
 def lacking(program):

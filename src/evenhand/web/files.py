@@ -22,6 +22,7 @@ from evenhand.review.learning import setup
 from evenhand.review.queue import decisions, importing
 from evenhand.review.store.database import Database
 from evenhand.settings.spec import Spec
+from evenhand.web.isolated import isolated
 from evenhand.web.service import Service
 from evenhand.web.uploads import on_disk
 
@@ -52,7 +53,9 @@ def set_up(
 ) -> setup.Started:
     with on_disk(service.uploads, *files) as (past, join):
         past = needed(past, "the past decisions")
-        return setup.watch(service.database, actor, name, spec, past, options, join)
+        return isolated(
+            partial(setup.watch, service.database, actor, name, spec, past, options, join)
+        )
 
 
 def add_file(
@@ -61,9 +64,15 @@ def add_file(
     files: tuple[UploadFile | None, UploadFile | None],
     spec: UploadFile | None,
 ) -> importing.Added:
-    judge, given = scorers.active_judge(service.database, name), spec_from(service, spec)
+    given = spec_from(service, spec)
     with on_disk(service.uploads, *files) as (path, join):
-        return importing.add(service.database, judge, needed(path, "the decisions"), join, given)
+        export = needed(path, "the decisions")
+
+        def work() -> importing.Added:
+            judge = scorers.active_judge(service.database, name)
+            return importing.add(service.database, judge, export, join, given)
+
+        return isolated(work)
 
 
 def resume_features(
@@ -82,11 +91,14 @@ def resume_features(
     with on_disk(service.uploads, resume, tiers, posting) as (path, tier_list, job_file):
         files = [needed(path, "the resume"), *filter(None, [tier_list, job_file])]
         digest = hashlib.sha256(b"".join([text.encode(), *(f.read_bytes() for f in files)]))
-        wanted = Job.load(job_file) if job_file else Job.from_text(text)
-        ranks = Tiers.load(tier_list, Spec()) if tier_list else None
-        extract = partial(extract_features, job=wanted, as_of=as_of, tiers=ranks)
-        # In a process of its own, so that a file which hangs its reader cannot hang the service.
-        (read,) = process_resumes(files[:1], extract)
+
+        def work() -> Any:
+            wanted = Job.load(job_file) if job_file else Job.from_text(text)
+            ranks = Tiers.load(tier_list, Spec()) if tier_list else None
+            extract = partial(extract_features, job=wanted, as_of=as_of, tiers=ranks)
+            return list(process_resumes(files[:1], extract))
+
+        (read,) = isolated(work)
     if read.value is None:
         raise DataError(f"The resume cannot be read, so a person must look at it. {read.problem}")
     return {name: found.value for name, found in read.value.items()}, digest.hexdigest()

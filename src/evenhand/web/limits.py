@@ -8,3 +8,6 @@ BATCH = 5_000
 PAGE, LARGEST_PAGE = 50, 500
 FIELDS = 1_000
 LARGEST_NUMBER = 2**31 - 1
+WORK_SECONDS = 1_800
+"""For one step of work on an upload."""
+UPLOADS_AT_ONCE = 4

@@ -6,10 +6,12 @@ import time
 from collections.abc import Callable
 from concurrent.futures import Executor
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
 from evenhand.errors import EvenhandError
 from evenhand.web.analysis.drafts import Upload
+from evenhand.web.isolated import isolated
 from evenhand.web.problems import FAULT, log_fault
 
 PATIENCE_SECONDS = 2.0
@@ -41,7 +43,10 @@ _STEPS = _Steps(logging.INFO)
 
 
 def finished(pool: Executor, upload: Upload, name: str, work: Callable[[Path], object]) -> Path:
-    """The folder that `work` has filled. Raises its error, or else StillWorkingError."""
+    """The folder that `work` has filled. Raises its error, or else StillWorkingError.
+
+    `work` runs in another process, so what it leaves in the folder is its only answer.
+    """
     folder = upload.folder / name
     # Only one request, of any worker, can make the folder.
     with suppress(FileExistsError):
@@ -67,22 +72,27 @@ def _progress(folder: Path) -> StillWorkingError:
 
 
 def _do(work: Callable[[Path], object], upload: Upload, folder: Path) -> None:
-    library = logging.getLogger("evenhand")
-    library.setLevel(logging.INFO)
-    library.addHandler(_STEPS)
-    _running.folder, message = folder, None
+    message = None
     try:
-        work(folder)
+        isolated(partial(_announcing, work, folder))
     except EvenhandError as error:
         message = upload.without_folders(error.message)
-    except MemoryError:
-        message = "This computer ran out of memory. Use fewer rows or columns at a time."
     except Exception as error:
         log_fault(error)
         message = FAULT
-    _running.folder = None
     # The upload may have been deleted meanwhile.
     with suppress(OSError):
         if message:
             (folder / "error").write_text(message, encoding="utf-8", errors="replace")
         (folder / "done").touch()
+
+
+def _announcing(work: Callable[[Path], object], folder: Path) -> None:
+    library = logging.getLogger("evenhand")
+    library.setLevel(logging.INFO)
+    library.addHandler(_STEPS)
+    _running.folder = folder
+    try:
+        work(folder)
+    finally:
+        _running.folder = None

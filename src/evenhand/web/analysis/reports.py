@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from datetime import date
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -22,7 +23,8 @@ from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.web.analysis import jobs
 from evenhand.web.analysis.drafts import Draft, Upload
-from evenhand.web.rendering import DRAWING, embedded
+from evenhand.web.isolated import isolated
+from evenhand.web.rendering import embedded
 from evenhand.web.wording import document_in_page_words
 
 Part = Literal["report", "summary", "settings"]
@@ -98,9 +100,7 @@ def download(upload: Upload, number: int, part: Part, kind: Kind) -> Response:
         elif part == "summary" and order.draft.name != "nyc":
             raise SpecError("Only the NYC summary can be saved alone.")
         else:
-            result = _result(upload, number, kind)
-            with DRAWING:
-                (result.save_summary if part == "summary" else _ForPage(result).save)(path)
+            isolated(partial(_save, upload, number, part, kind, path))
         content = path.read_bytes()
     # The summary is for publishing, so even its name leaves out the file's.
     about = "bias-audit" if part == "summary" else f"{upload.files[0].stem}-{order.draft.name}"
@@ -111,6 +111,11 @@ def download(upload: Upload, number: int, part: Part, kind: Kind) -> Response:
         media_type=_MEDIA_TYPES.get(kind, "application/octet-stream"),
         headers={"content-disposition": f"attachment; {naming}"},
     )
+
+
+def _save(upload: Upload, number: int, part: Part, kind: Kind, path: Path) -> None:
+    result = _result(upload, number, kind)
+    (result.save_summary if part == "summary" else _ForPage(result).save)(path)
 
 
 def _result(upload: Upload, number: int, kind: Kind) -> Any:

@@ -1,5 +1,6 @@
 """Setting up scorers, watching how they do, and retraining."""
 
+from functools import partial
 from pathlib import Path as FilePath
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
@@ -16,6 +17,7 @@ from evenhand.settings.spec import resolve_spec
 from evenhand.web import files
 from evenhand.web.access import AUDITORS, Admin, Anyone, Auditor, Reader, ScorerName, ServiceDep
 from evenhand.web.api import shapes
+from evenhand.web.isolated import isolated
 from evenhand.web.rendering import as_json_response
 
 router = APIRouter(prefix="/scorers", tags=["scorers"])
@@ -35,7 +37,9 @@ def post_scorer(body: shapes.NewScorer, service: ServiceDep, account: Admin) -> 
     with TemporaryDirectory(dir=service.uploads) as folder:
         past = FilePath(folder, "past")
         past.write_bytes(b"\n".join(map(to_json, body.past)))
-        return setup.watch(service.database, account.name, body.name, spec, past, options)
+        return isolated(
+            partial(setup.watch, service.database, account.name, body.name, spec, past, options)
+        )
 
 
 @router.post("/upload", status_code=201)
