@@ -1,6 +1,7 @@
 """Running tracks through one fold: fit without the test rows, and only then decide on them."""
 
 import logging
+import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -25,8 +26,11 @@ _MOST_TRAINING_ROWS_MEASURED = 50_000
 @contextmanager
 def modeling_libraries() -> Iterator[None]:
     """One thread, so that a result does not depend on how many cores a machine has."""
-    for module in ("lightgbm", "optuna", "fairlearn", "threadpoolctl"):
-        require(module, "models")
+    with warnings.catch_warnings():
+        # In Jupyter without ipywidgets, Optuna warns about a progress bar that is never drawn.
+        warnings.filterwarnings("ignore", "IProgress not found")
+        for module in ("lightgbm", "optuna", "fairlearn", "threadpoolctl"):
+            require(module, "models")
     # The limit reaches only libraries that are loaded, and SciPy brings its own BLAS.
     import scipy.optimize  # noqa: F401
     from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]

@@ -4,14 +4,13 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from importlib.util import find_spec
 from typing import Literal
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
-from evenhand._extras import require
+from evenhand._extras import require, unavailable
 from evenhand.attribution.expected import with_uncertainty
 from evenhand.attribution.reference import trees
 from evenhand.attribution.reference.collinearity import Leak, leaks, undetermined
@@ -93,9 +92,10 @@ class Problem:
 
         trial = rows[:_MOST_TO_COMPARE]
         model, (fit, loss) = linear, self._held_out(plain, trial)
-        if self.spec.model == "auto" and not find_spec("lightgbm"):
-            notes.append("Only a linear model was tried, since trees need the models extra.")
-        elif self._tries_trees(len(rows), fit):
+        tries_trees = self._tries_trees(len(rows), fit)
+        if tries_trees and (problem := unavailable("lightgbm", "models")):
+            notes.append(f"Only a linear model was tried, since trees need {problem}")
+        elif tries_trees:
             logger.info("Trying trees")
             with_trees, tree_loss = self._held_out(lambda t: self._boosted(plain(t), t), trial)
             if self.spec.model == "trees" or tree_loss < TREES_MUST_CUT_ERROR_TO * loss:

@@ -1,7 +1,6 @@
 """Tuning the baseline: an Optuna search over the model families, by cross-validated AUC."""
 
 import logging
-import warnings
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -44,10 +43,7 @@ def search(
     stage: str = "",
 ) -> tuple[Tuned, ...]:
     """The best of each family that finished a trial, best first."""
-    with warnings.catch_warnings():
-        # In Jupyter without ipywidgets, this warns about a progress bar that is never drawn.
-        warnings.filterwarnings("ignore", "IProgress not found")
-        import optuna
+    import optuna
 
     random = np.random.default_rng(seed)
     rows = np.flatnonzero(deal(good.astype(np.intp), -(-len(x) // MOST_ROWS), random) == 0)

@@ -88,9 +88,9 @@ class PretrainedEncoder:
 
 class _Model:
     def __init__(self, name: str, revision: str | None) -> None:
+        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         require("onnxruntime", "resumes")
         require("tokenizers", "resumes")
-        os.environ["ORT_DISABLE_TELEMETRY"] = "1"
         import onnxruntime
         from tokenizers import Tokenizer
 
@@ -158,8 +158,8 @@ def _from_hub(name: str, revision: str | None) -> Path:
     """The cached folder, which is named for its revision. A cached revision needs no network."""
     if not _HUB_NAME.fullmatch(name):
         raise DataError(f"There is no encoder folder {quoted(name, 200)}. {_CHOICES}")
-    require("huggingface_hub", "resumes")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    require("huggingface_hub", "resumes")
     from huggingface_hub import hf_hub_download
     from huggingface_hub.errors import EntryNotFoundError
 
