@@ -15,8 +15,6 @@ from evenhand.mitigation.experiment import FoldRun, modeling_libraries, run_fold
 from evenhand.mitigation.findings import findings_of, headline
 from evenhand.mitigation.measuring import Decisions, Evaluation
 from evenhand.mitigation.preparing import split
-from evenhand.mitigation.preparing.dataset import Dataset, read_dataset
-from evenhand.mitigation.preparing.roles import check_settings
 from evenhand.mitigation.preparing.sweep import sweep
 from evenhand.mitigation.records import AgeCheck, Alternative, Proxies
 from evenhand.mitigation.result import CompareResult
@@ -24,6 +22,8 @@ from evenhand.mitigation.training.tracks import BASELINE, TRACKS
 from evenhand.results import RESULT_FORMAT, Provenance
 from evenhand.scoring.age import ELDERLY
 from evenhand.scoring.measures import METRICS, TrackResult
+from evenhand.scoring.reading.dataset import Dataset, read_dataset
+from evenhand.scoring.reading.roles import check_settings
 from evenhand.settings.models import CompareSettings
 from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data, open_table

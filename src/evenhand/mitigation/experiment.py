@@ -10,11 +10,11 @@ import numpy as np
 
 from evenhand._extras import require
 from evenhand.mitigation.measuring import Decisions
-from evenhand.mitigation.preparing.dataset import Dataset, People
 from evenhand.mitigation.preparing.split import Fold
 from evenhand.mitigation.records import FoldModels
 from evenhand.mitigation.training.tracks import TRACKS, Policy
 from evenhand.mitigation.training.trainer import FoldTrainer
+from evenhand.scoring.reading.dataset import Dataset, People
 from evenhand.settings.models import CompareSettings
 from evenhand.stats.selection import widest_gap
 

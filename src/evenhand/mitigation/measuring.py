@@ -11,9 +11,9 @@ from evenhand.fairness.comparing.estimates import estimates
 from evenhand.fairness.comparing.reference import Eligibility, best_rate
 from evenhand.fairness.comparing.verdicts import RatioBand
 from evenhand.fairness.counting.tally import Grouping, Tally, group_by
-from evenhand.mitigation.preparing.dataset import Dataset, Indices, compared
 from evenhand.results import Estimate
 from evenhand.scoring.measures import METRICS, Change, Direction, Disparity, GroupRate, GroupTable
+from evenhand.scoring.reading.dataset import Dataset, Indices, compared
 from evenhand.settings.models import CompareSettings
 from evenhand.stats.intervals import Floats, rate_difference, rate_ratio, wilson
 from evenhand.stats.resampling import Ranking, resamples

@@ -10,7 +10,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, quoted
-from evenhand.mitigation.preparing.dataset import read_bands, read_feature
 from evenhand.people.loading import load_people
 from evenhand.people.values.bands import parse_banding
 from evenhand.people.values.inputs import Input
@@ -18,6 +17,7 @@ from evenhand.people.values.roles import Dimension
 from evenhand.probing.scorers.base import Batch, Scorer
 from evenhand.results import Rows
 from evenhand.scoring.encoder import Feature
+from evenhand.scoring.reading.dataset import read_bands, read_feature
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.names import folded

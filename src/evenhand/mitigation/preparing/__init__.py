@@ -1,1 +1,1 @@
-"""Before any fit: the roles of columns, the people, the split and the search for proxies."""
+"""Before any fit: the split, and the search for proxies."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.mitigation.preparing.dataset import Dataset, Indices, People
+from evenhand.scoring.reading.dataset import Dataset, Indices, People
 from evenhand.stats.resampling import deal
 
 _BLOCKS = 5

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from evenhand.mitigation.preparing.dataset import Dataset, Indices
 from evenhand.mitigation.records import GroupPredictability, Proxies
 from evenhand.scoring import proxies
 from evenhand.scoring.encoder import Encoder
+from evenhand.scoring.reading.dataset import Dataset, Indices
 
 _STRONGEST_SHOWN = 5
 _MOST_ROWS = 50_000

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from evenhand.mitigation.preparing.dataset import People
 from evenhand.mitigation.training.trainer import FoldTrainer, Recipe, TrainedRecipe
 from evenhand.scoring import proxies
 from evenhand.scoring.fitting.families import FAMILIES
+from evenhand.scoring.reading.dataset import People
 from evenhand.stats.intervals import rate_ratio
 from evenhand.stats.resampling import plain_auc
 from evenhand.stats.selection import widest_gap

@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.fairness.comparing.reference import MIN_PEOPLE, MIN_PERCENT
-from evenhand.mitigation.preparing.dataset import Indices
 from evenhand.mitigation.training.trainer import FoldTrainer
 from evenhand.scoring.decider import Decider
 from evenhand.scoring.formula import Formula
+from evenhand.scoring.reading.dataset import Indices
 from evenhand.stats.intervals import Floats
 from evenhand.stats.selection import cheapest_cutoff, cutoff_for_rate
 

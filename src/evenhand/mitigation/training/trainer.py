@@ -6,13 +6,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.mitigation.preparing.dataset import Indices, People
 from evenhand.mitigation.training.search import search
 from evenhand.scoring.decider import Decider, chance
 from evenhand.scoring.encoder import Encoder, Feature
 from evenhand.scoring.fitting import families
 from evenhand.scoring.fitting.linear import ridge_logistic
 from evenhand.scoring.fitting.sample import Fitted, Penalty, Sample
+from evenhand.scoring.reading.dataset import Indices, People
 from evenhand.settings.models import CompareSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal, plain_auc

@@ -7,8 +7,6 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
-from evenhand.mitigation.preparing.dataset import read_outcome
-from evenhand.mitigation.preparing.roles import Roles, screen
 from evenhand.people.values.bands import parse_banding
 from evenhand.people.values.roles import Dimension
 from evenhand.probing.applicants import Applicants, Indices, opened, reference_of
@@ -17,6 +15,8 @@ from evenhand.probing.study import Study
 from evenhand.results import Rows
 from evenhand.scoring.applying import applications
 from evenhand.scoring.encoder import Feature
+from evenhand.scoring.reading.dataset import read_outcome
+from evenhand.scoring.reading.roles import Roles, screen
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import deal

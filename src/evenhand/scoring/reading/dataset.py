@@ -11,7 +11,6 @@ from evenhand.errors import DataError, did_you_mean, listing, quoted
 from evenhand.fairness.comparing.reference import Eligibility
 from evenhand.fairness.counting.selection import label_rule
 from evenhand.fairness.counting.tally import Grouping, group_by
-from evenhand.mitigation.preparing.roles import Roles, screen
 from evenhand.people.loading import load_people
 from evenhand.people.values.bands import Banding
 from evenhand.people.values.inputs import Input
@@ -30,6 +29,7 @@ from evenhand.results import Rows
 from evenhand.scoring import proxies
 from evenhand.scoring.age import ELDERLY
 from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
+from evenhand.scoring.reading.roles import Roles, screen
 from evenhand.settings.models import Learning
 from evenhand.stats.intervals import Floats
 from evenhand.tables.names import folded

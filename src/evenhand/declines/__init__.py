@@ -1,0 +1,1 @@
+"""Reasons for the declines of any scorer."""
