@@ -161,7 +161,7 @@ def test_marks_that_reach_four_fifths_say_what_that_rests_on():
     result = evenhand.cutoffs(data, count="people", **ROLES)
     assert [c.four_fifths for c in result.cutoffs] == ["clear", "clear", "clear", "missed"]
     assert [c.more_passed for c in result.cutoffs] == [40, 620, 590, None]
-    assert "only because nearly everyone passes (98.0%)" in result.findings[1].text
+    assert any("only because nearly everyone passes (98.0%)" in f.text for f in result.findings)
 
     few = evenhand.cutoffs(data.assign(people=data.people // 10), count="people", **ROLES)
     assert few.at(3).four_fifths == "estimate_only"

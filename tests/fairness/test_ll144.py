@@ -127,7 +127,8 @@ def test_the_report_has_the_published_fields_and_no_pass_mark(tmp_path):
     )
     assert result.ll144.missing == ("distribution_date", "data_explanation")
     result.save(tmp_path / "r.md")
-    published = (tmp_path / "r.md").read_text().partition("## Findings")[0]
+    summary = (tmp_path / "r.md").read_text().partition("## Summary of results")[2]
+    published = summary.partition("The rest of this report")[0]
     for words in (
         "2026-03-01",
         "Our applicant system",
