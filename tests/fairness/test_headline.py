@@ -113,3 +113,22 @@ def test_a_definition_that_cannot_be_counted_is_an_error(audit_counts):
         audit_counts(groups, definition="fairness")
     with pytest.raises(evenhand.SpecError, match=r"needs outcome=.*disparate_impact"):
         audit_counts(groups, definition="equal_opportunity")
+
+
+def test_a_layoff_is_not_told_as_a_selection(write, tmp_path):
+    rows = [f"{n},A,{'Yes' if n % 2 else 'No'},{'Yes' * (n % 4 == 1)}" for n in range(400)]
+    result = evenhand.audit(
+        write("id,unit,Veteran,Laid off", *rows),
+        group="Veteran",
+        decision="Laid off",
+        unfavorable="Yes",
+        favorable="(blank)",
+        focus="unfavorable",
+        one_per=["id", "unit"],
+    )
+    assert result.headline.startswith("People with Yes under Veteran had the unfavorable result")
+    assert result.rule.text == (
+        "The favorable result means that Laid off is blank; the unfavorable one, Yes."
+    )
+    result.save(tmp_path / "r.md")
+    assert "400 people, counted once for each unit" in (tmp_path / "r.md").read_text()

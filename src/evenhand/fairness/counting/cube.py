@@ -225,7 +225,7 @@ class Population:
         if self._basis == "stage" and stage is not None:
             return selection.reaching_the_end(stage)
         judged = results[self._basis]
-        return selection.label_rule(self._basis, judged), judged.codes
+        return selection.label_rule(self._basis, judged, self.spec.focus), judged.codes
 
     def _account(self, counts: Counts, says: NDArray[np.int8]) -> Rows:
         other = NOT_A_NUMBER if self._basis == "score" else f"{self._basis} has another value"

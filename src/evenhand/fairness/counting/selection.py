@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.values.bands import plain_number
-from evenhand.people.values.labels import UNKNOWN
+from evenhand.people.values.labels import BLANK, UNKNOWN
 from evenhand.people.values.roles import MISSING, NEITHER, NO, YES, Dimension, RawFactor, YesNo
 from evenhand.settings.audit import AuditSettings, PeopleSettings
 from evenhand.settings.base import Settings
@@ -114,11 +114,15 @@ def reaching_the_end(stage: Dimension) -> tuple[Rule, NDArray[np.int8]]:
     return Rule("stage", stage.column, text), says.astype(np.int8)
 
 
-def label_rule(basis: Basis, read: YesNo) -> Rule:
+def label_rule(basis: Basis, read: YesNo, focus: str = "favorable") -> Rule:
     column, yes, no = read.meaning.column, read.values[YES] or read.meaning.yes, read.values[NO]
-    lead, rest = (
-        ("A good outcome", "a bad one") if basis == "outcome" else ("Selected", "not selected")
-    )
+    yes, no = (["blank" if value == BLANK else value for value in side] for side in (yes, no))
+    lead, rest = "Selected", "not selected"
+    if basis == "outcome":
+        lead, rest = "A good outcome", "a bad one"
+    elif focus == "unfavorable":
+        # In a layoff, those "selected" are the ones who lost their jobs.
+        lead, rest = "The favorable result", "the unfavorable one"
     if not yes:
         return Rule(basis, column, f"{lead} means that {column} is not {' or '.join(no)}.")
     text = f"{lead} means that {column} is {' or '.join(yes)}"

@@ -10,7 +10,7 @@ from evenhand.fairness.cutoffs.records import (
     evenness,
 )
 from evenhand.fairness.findings.headline import CAUTION
-from evenhand.fairness.findings.phrases import line_name, p_text, some_of
+from evenhand.fairness.findings.phrases import group_phrase, line_name, p_text, some_of
 from evenhand.people.values.bands import plain_number
 from evenhand.report.document import Style
 from evenhand.report.first_page import fitting
@@ -69,9 +69,12 @@ def _gap(cutoff: Cutoff) -> str:
     assert cutoff._main_gap is not None
     table, group = cutoff._main_gap
     ratio = group.judged.impact_ratio
-    names = [_named(table.columns, labels) for labels in (group.group, table.reference or ())]
+    own, other = (
+        group_phrase(table.columns, labels, "applicants")
+        for labels in (group.group, table.reference or ())
+    )
     limits = with_interval(ratio, "ratio").removeprefix(value_of(ratio, "ratio"))
-    text = f"{names[0]} passes at {value_of(ratio, 'ratio')} times the rate of {names[1]}{limits}"
+    text = f"{own} pass {value_of(ratio, 'ratio')} times as often as {other}{limits}"
     if table.strata:
         text += f" within {table.strata.name}"
     is_unsure = group.verdict == "inconclusive" and not cutoff.reaches

@@ -26,6 +26,8 @@ def group_phrase(columns: Sequence[str], labels: Sequence[str], noun: str) -> st
         return _LETTERS[labels[0]]
     if all(standard_name(label) or label.casefold() in _ADJECTIVES for label in labels):
         return f"{', '.join(labels)} {noun}"
+    if len(labels) == 1 and labels[0].casefold() in ("yes", "no", "y", "n", "true", "false"):
+        return f"people with {labels[0]} under {columns[0]}"
     pairs = zip(columns, labels, strict=True)
     return "people whose " + " and ".join(f"{column} is {label}" for column, label in pairs)
 

@@ -58,7 +58,10 @@ def _audited(result: AuditFigures) -> str:
     columns = " and ".join(table.name for table in result.tables if len(table.columns) == 1)
     strata, rows = result.tables[0].strata, result.rows
     within = f", within each {strata.name}" if strata else ""
-    text = f"{audited(result, result.people)}, compared by {columns}{within}. {result.rule.text}"
+    who = audited(result, result.people)
+    if each := result.provenance.settings.get("one_per", ())[1:]:
+        who += f", counted once for each {' and '.join(each)}"
+    text = f"{who}, compared by {columns}{within}. {result.rule.text}"
     if rows.left_out:
         text += (
             f" The appendix says why {rows.read - rows.used:,} of {rows.read:,} rows were left out."
