@@ -9,6 +9,7 @@ import tempfile
 import time
 import uuid
 from contextlib import closing, contextmanager
+from functools import partial
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -75,20 +76,30 @@ def postgres():
             subprocess.run(command, user=user, cwd=folder, check=True, stdout=subprocess.DEVNULL)
 
         call("initdb", "--no-sync", "--auth=trust", "--username=tests", "--encoding=UTF8")
-        call("pg_ctl", "-w", "-l", "log", "-o", f"-p {port} -h 127.0.0.1 -k {folder}", "start")
+        # No test cuts its power, and deleting files that were synced takes seconds.
+        options = f"-p {port} -h 127.0.0.1 -k {folder} -c fsync=off"
+        call("pg_ctl", "-w", "-l", "log", "-o", options, "start")
         yield f"postgresql://tests@127.0.0.1:{port}"
         call("pg_ctl", "-w", "-m", "immediate", "stop")
 
 
+@pytest.fixture(scope="session")
+def new_location(request):
+    def new_location(kind, folder, options=""):
+        if kind == "sqlite":
+            return str(folder / "service.db")
+        server, name = request.getfixturevalue("postgres"), f"t{uuid.uuid4().hex}"
+        with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
+            connection.execute(f"CREATE DATABASE {name} {options}")
+        return f"{server}/{name}"
+
+    return new_location
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def location(request, tmp_path):
+def location(request, new_location, tmp_path):
     """An empty database of each kind. Parametrize it with `sqlite` where the kind is no matter."""
-    if request.param == "sqlite":
-        return str(tmp_path / "service.db")
-    server, name = request.getfixturevalue("postgres"), f"t{uuid.uuid4().hex}"
-    with psycopg.connect(f"{server}/postgres", autocommit=True) as connection:
-        connection.execute(f"CREATE DATABASE {name}")
-    return f"{server}/{name}"
+    return new_location(request.param, tmp_path)
 
 
 @pytest.fixture
@@ -186,13 +197,13 @@ def sign_in(app, database):
     return sign_in
 
 
-@pytest.fixture
-def serving(location, tmp_path):
+@pytest.fixture(scope="session")
+def serve():
     """Start `evenhand serve` as users do, in a process group of its own."""
 
     @contextmanager
-    def serving(*flags, **variables):
-        log = tmp_path / "server.log"
+    def serve(location, folder, *flags, **variables):
+        log = folder / "server.log"
         command = [sys.executable, "-m", "evenhand", "serve", "--port", "0", "--database", location]
         with (
             log.open("a") as errors,
@@ -202,7 +213,7 @@ def serving(location, tmp_path):
                 stderr=errors,
                 text=True,
                 start_new_session=True,
-                env=os.environ | {"TMPDIR": str(tmp_path), **variables},
+                env=os.environ | {"TMPDIR": str(folder), **variables},
             ) as process,
         ):
             try:
@@ -210,11 +221,19 @@ def serving(location, tmp_path):
                 assert "http://127.0.0.1:" in said, log.read_text()
                 url = re.search(r"http://\S+", said)[0]
                 wait_for(url)
-                yield SimpleNamespace(url=url, password=said.split()[-1], pid=process.pid, log=log)
+                password = said.split()[-1]
+                yield SimpleNamespace(
+                    url=url, said=said, password=password, pid=process.pid, log=log
+                )
             finally:
                 process.terminate()
 
-    return serving
+    return serve
+
+
+@pytest.fixture
+def serving(serve, location, tmp_path):
+    return partial(serve, location, tmp_path)
 
 
 def wait_for(url):

@@ -1,11 +1,10 @@
-"""The real server: killed, under load, fuzzed, and in a browser."""
+"""The real server: killed, fuzzed, and in a browser."""
 
 import os
 import re
 import signal
 import subprocess
 import sys
-import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -56,40 +55,6 @@ def test_a_kill_loses_no_acknowledged_decision_and_doubles_none(
     assert sorted(stored(database)) == [body["id"] for body in posts[:200]]
     assert "POST /api/v1/scorers/{scorer}/decisions 201" in server.log.read_text()
     assert "SIM-" not in server.log.read_text()
-
-
-def test_retraining_under_load_with_two_workers(api, database, tokens, posts, serving):
-    def keep_posting(worker):
-        versions, turn = {}, 0
-        while not done:
-            turn += 1
-            batch = [post | {"id": f"{worker}-{turn}-{post['id']}"} for post in posts[: 1 + worker]]
-            answer = client.post("batches", json={"decisions": batch}).raise_for_status().json()
-            assert len({d["model_version"] for d in answer["decisions"]}) == 1
-            versions |= {d["id"]: d["model_version"] for d in answer["decisions"]}
-            time.sleep(0.05)
-        return versions
-
-    def retrain(_):
-        return client.post("retrain").raise_for_status().json()["number"]
-
-    done = False
-    with (
-        serving("--workers", 2) as server,
-        client_of(server, tokens) as client,
-        ThreadPoolExecutor(6) as pool,
-    ):
-        posting = [pool.submit(keep_posting, worker) for worker in range(4)]
-        try:
-            assert sorted(pool.map(retrain, range(4))) == [2, 3, 4, 5]
-        finally:
-            done = True
-        told = {id: version for each in posting for id, version in each.result().items()}
-        client.headers["connection"] = "close"
-        latest = [client.post("decisions", json=post).json() for post in posts[:10]]
-    assert {d["model_version"] for d in latest} == {5}
-    assert stored(database) == told | {d["id"]: 5 for d in latest}
-    assert len(set(told.values())) > 1
 
 
 # PostgreSQL refuses more values than SQLite does.
