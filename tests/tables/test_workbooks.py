@@ -98,10 +98,25 @@ def test_an_old_workbook_under_any_name(tmp_path, tally):
     assert tally(tmp_path / "export.csv", "score") == {"1": 1, "2.5": 1, "3": 1}
 
 
-def test_a_stray_cell_is_refused_before_it_exhausts_memory(workbook, tally):
-    path = workbook(lambda book: book["Data"].cell(1_000_000, 16_000, "x"), Data=PEOPLE)
-    with pytest.raises(DataError, match="spans 1,000,000 rows and 16,000 columns"):
+@pytest.mark.parametrize(("column", "cell"), [(16_000, "WQJ1000000"), (99, "CU1000000")])
+def test_a_stray_cell_is_named_before_it_exhausts_memory(workbook, tally, column, cell):
+    path = workbook(lambda book: book["Data"].cell(10**6, column, "x"), Data=PEOPLE, Other=PEOPLE)
+    with pytest.raises(
+        DataError, match=f"1,000,000 rows and {column:,} columns, up to cell {cell}"
+    ):
         tally(path, "sex")
+    assert tally(path, "sex", sheet="Other") == {"F": 2, "M": 1}
+
+
+def test_every_error_is_blank(workbook, tally):
+    errors = ["#N/A", "#DIV/0!", "#SPILL!", "#CALC!", "#BLOCKED!", "#GETTING_DATA"]
+
+    def mark(book):
+        for row in range(len(errors)):
+            book["Data"].cell(row + 2, 2).data_type = "e"
+
+    path = workbook(mark, Data=[PEOPLE[0], *(["F", e] for e in errors), ["M", "#SPILL!"], ["M", 2]])
+    assert tally(path, "score") == {None: 6, "#SPILL!": 1, "2": 1}
 
 
 def test_a_cut_workbook(workbook, write, tally):

@@ -22,6 +22,11 @@ def joined(
     main_id, second_id = _id_columns(main, second, join_on)
     added = [name for name in second.parts[0].names.distinct if name != second_id]
     check_width(f"{_called(main)} with {_called(second)}", len(main.columns) + len(added))
+    added += [
+        name
+        for name, _ in second.parts[0].source.unlisted
+        if all(name in part.names.positions for part in second.parts)
+    ]
     ids = _store(engine, main.parts, partial(_ids_query, main_id))
     records = _store(engine, second.parts, partial(_records_query, second_id, added))
     key = _key(engine, ids, records)
@@ -182,6 +187,8 @@ def _widened(source: Source, at: int, matched: str, second: Part, added: Sequenc
     values = [f"value{index} AS {field.sql}" for index, field in enumerate(fields)]
     beside = f"SELECT {', '.join(values) or 'id'} FROM {matched} WHERE part = {at}"
 
+    unlisted = dict(second.source.unlisted)
+
     def stored_as_numbers(position: int) -> bool:
         if position < width:
             return source.stored_as_numbers(position)
@@ -193,6 +200,10 @@ def _widened(source: Source, at: int, matched: str, second: Part, added: Sequenc
         relation=f"(SELECT * FROM {source.relation} POSITIONAL JOIN ({beside}))",
         fields=(*source.fields, *fields),
         names=(*source.names, *(second.source.names[second.names.positions[n][0]] for n in added)),
+        unlisted=(
+            *source.unlisted,
+            *((n, at) for at, n in enumerate(added, width) if n in unlisted),
+        ),
         favors_point=source.favors_point and second.source.favors_point,
         stored_as_numbers=stored_as_numbers,
         advice="",

@@ -20,7 +20,9 @@ def folded(name: str) -> str:
 class Names:
     """The names of one source's columns. The second `score` is called `score (2)`."""
 
-    def __init__(self, written: Sequence[str | None]) -> None:
+    def __init__(
+        self, written: Sequence[str | None], unlisted: Sequence[tuple[str, int]] = ()
+    ) -> None:
         times = Counter(written)
         self.listed: list[str] = []
         self.positions: dict[str, list[int]] = {}
@@ -38,6 +40,8 @@ class Names:
                 self.positions[copy] = [index]
                 self._copies[index] = copy
             self.listed.append(name if len(places) == 1 else self._copies[index])
+        for name, index in unlisted:
+            self.positions.setdefault(name, [index])
 
     @property
     def distinct(self) -> list[str]:

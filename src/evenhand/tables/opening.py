@@ -17,6 +17,7 @@ from evenhand.tables.formats.delimited import read_delimited
 from evenhand.tables.formats.files import File, identify
 from evenhand.tables.formats.frames import read_frame
 from evenhand.tables.formats.jsonlines import is_json, read_json
+from evenhand.tables.formats.labeled import read_labeled
 from evenhand.tables.formats.parquet import read_parquet
 from evenhand.tables.formats.workbooks import read_workbook
 from evenhand.tables.joining import joined
@@ -174,6 +175,8 @@ def _read_path(path: Path, spec: Reading, expected: Collection[str], engine: Eng
             return read_workbook(file, spec, expected, engine)
         if file.format == "parquet":
             return read_parquet(file, engine)
+        if file.format in ("SPSS", "Stata"):
+            return read_labeled(file, spec.encoding, engine)
         return _read_text(file, spec, expected, engine)
     except OSError as error:
         raise DataError(

@@ -26,7 +26,7 @@ class Part:
 
     def __init__(self, source: Source, engine: Runner, decimal: Mark | None) -> None:
         self.source = source
-        self.names = Names(source.names)
+        self.names = Names(source.names, source.unlisted)
         self._engine = engine
         self._decimal = decimal
         self._positions: dict[str, int] = {}

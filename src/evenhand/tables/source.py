@@ -67,6 +67,8 @@ class Source:
     fields: tuple[Field, ...]
     names: tuple[str | None, ...]
     """The name of each field, or None for an empty column that has none."""
+    unlisted: tuple[tuple[str, int], ...] = ()
+    """The name and position of each further field that is used only if it is asked for."""
     notes: tuple[str, ...] = ()
     headings: tuple[Row, ...] = ()
     """The rows above the data, which a paged report repeats further down."""
@@ -80,7 +82,7 @@ class Source:
     """Where else to look for a column that is not here."""
     favors_point: bool = True
     """Whether the format makes a decimal point the likelier mark. Semicolons and tabs do not."""
-    stored_as_numbers: Callable[[int], bool] = lambda position: False
+    stored_as_numbers: Callable[[int], bool] = frozenset[int]().__contains__
     """Whether a text field was written from true numbers, so that its point is a decimal one."""
     position: str = IN_ORDER
     """SQL for a row's place in the relation."""

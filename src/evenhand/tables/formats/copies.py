@@ -5,22 +5,27 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from evenhand.tables.engines.local import Engine
-from evenhand.tables.formats.files import path_sql
-from evenhand.tables.formats.textfiles import MAX_LINE
+from evenhand.tables.formats.expansion import too_large
+from evenhand.tables.formats.files import MAX_LINE, File, path_sql
 from evenhand.tables.sql import literal
 
 ROW_NUMBER = "row_in_file"
-_LONGEST_ROW = 2 * MAX_LINE
+# A character can take four bytes.
+_LONGEST_COPIED_ROW = 5 * MAX_LINE
+_BUFFER_BYTES = 16_000_000
+IF_SPARSE = "Most of its cells are blank. Export only the columns that you need."
 
 
-def csv_relation(path: Path, columns: dict[str, str], delimiter: str, skip: int) -> str:
+def csv_relation(
+    path: Path, columns: dict[str, str], delimiter: str, skip: int, longest: int = MAX_LINE
+) -> str:
     """A strict scan that guesses nothing, so that anything irregular fails and is repaired."""
     types = ", ".join(f"'{name}': '{kind}'" for name, kind in columns.items())
     return (
         f"read_csv({path_sql(path)}, columns = {{{types}}}, delim = {literal(delimiter)}, "
         f"skip = {skip}, header = false, auto_detect = false, quote = '\"', escape = '\"', "
         f"strict_mode = true, compression = 'none', hive_partitioning = false, "
-        f"max_line_size = {_LONGEST_ROW}, buffer_size = {4 * _LONGEST_ROW})"
+        f"max_line_size = {longest}, buffer_size = {_BUFFER_BYTES})"
     )
 
 
@@ -28,14 +33,25 @@ def text_columns(width: int) -> dict[str, str]:
     return {f"c{index}": "VARCHAR" for index in range(width)}
 
 
-def write_copy(rows: Iterable[tuple[int, Sequence[str | None]]], width: int, engine: Engine) -> str:
+def write_copy(
+    file: File, rows: Iterable[tuple[int, Sequence[str | None]]], width: int, engine: Engine
+) -> str:
     """Write numbered rows, padded to `width`, and return the relation that scans them."""
-    path = engine.scratch_file()
+    path, room = engine.scratch_file(), file.most_bytes
     with path.open("w", encoding="utf-8", errors="replace", newline="") as stream:
         # DuckDB takes the first line end that it sees for all of them, even one inside quotes.
         stream.write("copy\r\n")
-        csv.writer(stream).writerows(
-            (number, *cells, *[None] * (width - len(cells))) for number, cells in rows
-        )
+        writer = csv.writer(stream)
+        for number, cells in rows:
+            room -= writer.writerow((number, *cells, *[None] * (width - len(cells))))
+            if room < 0:
+                raise too_large(file, IF_SPARSE)
     columns = {ROW_NUMBER: "BIGINT", **text_columns(width)}
-    return csv_relation(path, columns, ",", skip=1)
+    return csv_relation(path, columns, ",", skip=1, longest=_LONGEST_COPIED_ROW)
+
+
+def write_parquet(query: str, path: Path, engine: Engine) -> str:
+    """Save a query's rows in order, and return the relation that scans them."""
+    how = "FORMAT parquet, WRITE_BLOOM_FILTER false"
+    engine.rows(f"COPY ({query}) TO {literal(str(path))} ({how})")
+    return f"read_parquet({path_sql(path)}, hive_partitioning = false)"

@@ -11,9 +11,9 @@ from evenhand.settings.shared import Reading
 from evenhand.tables.engines.local import Engine
 from evenhand.tables.formats.copies import ROW_NUMBER, csv_relation, text_columns, write_copy
 from evenhand.tables.formats.dialects import Dialect, declared_delimiter, find_dialect
-from evenhand.tables.formats.files import File
+from evenhand.tables.formats.files import MAX_LINE, File
 from evenhand.tables.formats.headers import Layout, find_layout, sample_size
-from evenhand.tables.formats.textfiles import MAX_LINE, lines
+from evenhand.tables.formats.textfiles import lines
 from evenhand.tables.row_kinds import is_aside
 from evenhand.tables.source import Source, text_fields
 
@@ -87,7 +87,14 @@ class _Text:
         taken: list[str] = []
 
         def tapped() -> Iterator[str]:
+            size = 0
             for line in lines(self.file, self.encoding):
+                if (size := len(line) + (size if taken else 0)) > MAX_LINE:
+                    raise DataError(
+                        f"Row {number + 1:,} of {self.file.name} has more than {MAX_LINE:,} "
+                        'characters, which is the limit, or opens a quote (") that is not closed: '
+                        f"{quoted(taken[0].strip())}. Shorten the value, or close the quote."
+                    )
                 taken.append(line)
                 yield line
             taken.append("")
@@ -131,7 +138,7 @@ class _Text:
                         first_short, short_rows = first_short or number, short_rows + 1
                     yield number, cells[:width]
 
-        relation = write_copy(checked(), width, engine)
+        relation = write_copy(self.file, checked(), width, engine)
         notes = source.notes
         if short_rows:
             notes += (

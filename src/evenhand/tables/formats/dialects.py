@@ -7,8 +7,8 @@ from collections.abc import Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from evenhand.errors import DataError, quoted
+from evenhand.tables.formats.files import MAX_LINE
 from evenhand.tables.formats.headers import count_named
-from evenhand.tables.formats.textfiles import MAX_LINE
 
 # On a tie the earlier wins: a comma is the likeliest to be part of a value.
 _DELIMITERS = "\t;|,"

@@ -15,16 +15,20 @@ from evenhand.tables.sql import literal
 MAX_UNPACKED_BYTES = 50 * 10**9
 MAX_EXPANSION = 500
 _ALWAYS_UNPACKED_BYTES = 200 * 10**6
+MAX_LINE = 2_000_000
 _CHUNK_BYTES = 2**20
 
-_FORMATS = "Evenhand reads CSV, TSV, Excel, Parquet and JSON Lines."
+Format = Literal["text", "workbook", "parquet", "SPSS", "Stata"]
+
+_FORMATS = "Evenhand reads CSV, TSV, Excel, SPSS, Stata, Parquet and JSON Lines."
 _WRONG_FILES = {
     rb"%PDF-": "a PDF document",
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF.{4}WEBP": "an image",
     rb"\{\\rtf": "a word-processor document",
     rb"SQLite format 3": "a SQLite database",
     rb"ARROW1|FEA1": "an Arrow file",
-    rb"\$FL[23]@|<stata_dta>": "an SPSS or Stata file",
+    rb"\0{12}\xc2\xea\x81\x60|HEADER RECORD\*{7}LIB": "a SAS file",
+    rb".{8}ENCRYPTEDSAV": "an SPSS file that is protected by a password",
     rb"BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|\x28\xb5\x2f\xfd|Rar!\x1a|.{257}ustar": (
         "an archive that must be unpacked first"
     ),
@@ -40,7 +44,18 @@ class File:
     """For messages."""
     path: Path
     """The file itself, or its unpacked copy."""
-    format: Literal["text", "workbook", "parquet"]
+    format: Format
+    size: int
+    """In bytes, as it was given."""
+
+    @property
+    def most_bytes(self) -> int:
+        """The most that it may expand to, in all the steps of reading it."""
+        return _most_bytes(self.size)
+
+
+def _most_bytes(size: int) -> int:
+    return min(max(_ALWAYS_UNPACKED_BYTES, size * MAX_EXPANSION), MAX_UNPACKED_BYTES)
 
 
 def path_sql(path: Path) -> str:
@@ -61,9 +76,10 @@ def identify(path: Path, engine: Engine) -> File:
     if not path.is_file() or re.search(r"[\\\ud800-\udfff]", path.absolute().as_posix()):
         with path.open("rb") as stream:
             path = _copy(name, stream, engine, MAX_UNPACKED_BYTES)
+    size = path.stat().st_size
     if _start(path).startswith(b"\x1f\x8b"):
         path = _gunzip(name, path, engine)
-    return File(name, path, _format(name, path))
+    return File(name, path.absolute(), _format(name, path), size)
 
 
 def _start(path: Path) -> bytes:
@@ -71,7 +87,7 @@ def _start(path: Path) -> bytes:
         return stream.read(1024)
 
 
-def _format(name: str, path: Path) -> Literal["text", "workbook", "parquet"]:
+def _format(name: str, path: Path) -> Format:
     start = _start(path)
     if start.startswith(b"PAR1") and (b"\0" in start or name.lower().endswith(".parquet")):
         return "parquet"
@@ -80,6 +96,11 @@ def _format(name: str, path: Path) -> Literal["text", "workbook", "parquet"]:
     if start.startswith(b"PK\x03\x04"):
         _check_zip_is_workbook(name, path)
         return "workbook"
+    if re.match(rb"\$FL[23]@", start):
+        return "SPSS"
+    # Before Stata 13, a file starts with its version, its byte order and the number 1.
+    if re.match(rb"<stata_dta>|[\x68-\x73][\x01\x02]\x01", start):
+        return "Stata"
     for signature, what in _WRONG_FILES.items():
         if re.match(signature, start, re.DOTALL):
             raise DataError(f"{name} is {what}. {_FORMATS} Save the data as one of those.")
@@ -100,10 +121,9 @@ def _check_zip_is_workbook(name: str, path: Path) -> None:
 
 def _gunzip(name: str, path: Path, engine: Engine) -> Path:
     """Unpack once: later scans can then run in parallel, and a cut file is caught here."""
-    allowed = max(_ALWAYS_UNPACKED_BYTES, path.stat().st_size * MAX_EXPANSION)
     try:
         with gzip.open(path) as stream:
-            return _copy(name, stream, engine, min(allowed, MAX_UNPACKED_BYTES))
+            return _copy(name, stream, engine, _most_bytes(path.stat().st_size))
     except (EOFError, gzip.BadGzipFile, zlib.error) as error:
         raise DataError(
             f"{name} is a gzip file that is damaged or cut short. Compress or download it again."

@@ -5,9 +5,7 @@ from contextlib import contextmanager
 from typing import TextIO
 
 from evenhand.errors import DataError, quoted
-from evenhand.tables.formats.files import File
-
-MAX_LINE = 2_000_000
+from evenhand.tables.formats.files import MAX_LINE, File
 
 
 def lines(file: File, encoding: str) -> Iterator[str]:
@@ -24,9 +22,11 @@ def lines(file: File, encoding: str) -> Iterator[str]:
             yield line.lstrip("\ufeff")
 
 
-def whole_text(file: File, encoding: str, most: int = -1) -> str:
+def pieces(file: File, encoding: str, size: int) -> Iterator[str]:
+    """The text, `size` characters at a time."""
     with _opened(file, encoding) as stream:
-        return stream.read(most).lstrip("\ufeff")
+        yield stream.read(size).lstrip("\ufeff")
+        yield from iter(lambda: stream.read(size), "")
 
 
 @contextmanager

@@ -8,7 +8,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
-import fastexcel
 from pydantic import BaseModel
 
 from evenhand.errors import DataError, EvenhandError
@@ -19,7 +18,7 @@ from evenhand.people.values.roles import people_by_level
 from evenhand.settings.spec import Spec, resolve_spec
 from evenhand.tables.engines.local import start_engine
 from evenhand.tables.formats.files import identify
-from evenhand.tables.formats.xlsx import check_size
+from evenhand.tables.formats.workbooks import sheet_titles
 from evenhand.tables.opening import open_table
 from evenhand.tables.table import Table, Text
 from evenhand.web.analysis import jobs
@@ -206,8 +205,7 @@ def _sheets(path: Path) -> list[str]:
             file = identify(path, engine)
             if file.format != "workbook":
                 return []
-            check_size(file)
-            names = fastexcel.read_excel(file.path.read_bytes()).sheet_names
+            names = sheet_titles(file)
     except Exception:
         return []
     return names if len(names) > 1 else []
