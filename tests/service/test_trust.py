@@ -32,6 +32,9 @@ ALLOWED = {
         GET decisions | GET queue | GET export | GET decisions/{id:path} | GET decisions/{number}
         GET reviews | GET dashboard | GET /audit | POST /audit | POST /audit/steps
         GET /audit/{key}/{name}/start | GET /audit/{key}/{name}/columns | POST /audit/{key}/delete
+        GET /resumes | POST /resumes | GET /resumes/{key} | POST /resumes/{key}/delete
+        GET /resumes/{key}/copies/{number} | POST /resumes/{key}/copies/{number}
+        GET /resumes/{key}/blind-copies.zip | GET /resumes/{key}/key.csv
         GET /audit/{key}/{name}/values | POST /audit/{key}/{name}/values
         GET /audit/{key}/reports/{number} | GET /audit/{key}/reports/{number}/{part}.{kind}""",
     "audit": "GET versions | GET /history",

@@ -48,12 +48,12 @@ def find_resumes(folder: Path) -> list[Path]:
             folders.clear()
             continue
         visited.add(real)
-        folders[:] = sorted(name for name in folders if not _is_litter(name))
-        found += [Path(parent, name) for name in files if not _is_litter(name)]
+        folders[:] = sorted(name for name in folders if not is_litter(name))
+        found += [Path(parent, name) for name in files if not is_litter(name)]
     return sorted(found)
 
 
-def _is_litter(name: str) -> bool:
+def is_litter(name: str) -> bool:
     return name.startswith((".", "~$")) or name.lower() in _LITTER
 
 

@@ -1,7 +1,9 @@
 """Writing blind copies all at once, and the files that identify applicants for their owner only."""
 
+import hashlib
 import shutil
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import AbstractContextManager, suppress
 from pathlib import Path
 
@@ -11,6 +13,14 @@ from evenhand.errors import OutputError, quoted
 
 def replacing_privately(path: Path) -> AbstractContextManager[Path]:
     return replacing(path, private=True)
+
+
+def copy_names(texts: Iterable[str]) -> Iterator[str]:
+    """From the blind text alone, so a rerun repeats the names and none can be guessed."""
+    seen: Counter[str] = Counter()
+    for text in texts:
+        seen[text] += 1
+        yield f"{hashlib.sha256(f'{seen[text]} {text}'.encode()).hexdigest()[:16]}.txt"
 
 
 def write_copies(texts: Mapping[str, str], folder: Path) -> None:

@@ -23,7 +23,7 @@ from evenhand.web.api import admin, decisions, predict, scorers
 from evenhand.web.api.shapes import Problem
 from evenhand.web.gate import API_PREFIX, Gate
 from evenhand.web.pages import admin as admin_pages
-from evenhand.web.pages import audit, docs, review, session, trial
+from evenhand.web.pages import audit, docs, resumes, review, session, trial
 from evenhand.web.pages import scorers as scorer_pages
 from evenhand.web.posting import once
 from evenhand.web.service import CONFIG_VARIABLE, Config, Service, load_models
@@ -63,7 +63,7 @@ def create_app(config: Config) -> FastAPI:
     for api in (decisions, scorers, predict, admin):
         app.include_router(api.router, prefix=API_PREFIX, responses=_REFUSALS)
     app.include_router(predict.router, responses=_REFUSALS)
-    for pages in (session, review, scorer_pages, admin_pages, audit, trial, docs):
+    for pages in (session, review, scorer_pages, admin_pages, audit, resumes, trial, docs):
         app.include_router(
             pages.router, dependencies=[Depends(check_form)], include_in_schema=False
         )

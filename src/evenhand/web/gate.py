@@ -24,7 +24,7 @@ logger = logging.getLogger("evenhand.web")
 API_PREFIX = "/api/v1"
 OPEN_PATHS = ("/health", "/openapi.json", "/sign-in", "/open")
 
-_UPLOAD_PATH = re.compile(r"/audit|(/api/v1)?/scorers(/upload|/[^/]+/(files|resumes))?")
+_UPLOAD_PATH = re.compile(r"/audit|/resumes|(/api/v1)?/scorers(/upload|/[^/]+/(files|resumes))?")
 _HEADERS = [
     (
         b"content-security-policy",

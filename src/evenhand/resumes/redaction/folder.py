@@ -19,7 +19,7 @@ from evenhand.resumes.paths import FilePath, expanded, name_within
 from evenhand.resumes.redaction.page import page
 from evenhand.resumes.redaction.result import BlindCopy, RedactionResult
 from evenhand.resumes.redaction.task import Redacted, redacted
-from evenhand.resumes.writing import replacing_privately, write_copies
+from evenhand.resumes.writing import copy_names, replacing_privately, write_copies
 
 _log = logging.getLogger(__name__)
 _MOST_ANNOUNCEMENTS = 200
@@ -128,19 +128,14 @@ def _check_no_strays(out: Path, texts: dict[str, str]) -> None:
 
 
 def _copies(done: Sequence[Processed[Redacted]]) -> list[BlindCopy]:
-    """Named after the blind text alone, so a rerun repeats the names and none can be guessed."""
-    seen: Counter[str] = Counter()
+    names = copy_names(file.value.blind.text for file in done if file.value)
     copies = []
     for file in done:
         if file.value is None:
             copies.append(BlindCopy(None, None, None, None, (file.problem or "",)))
             continue
         blind = file.value.blind
-        seen[blind.text] += 1
-        digest = hashlib.sha256(f"{seen[blind.text]} {blind.text}".encode()).hexdigest()
-        copies.append(
-            BlindCopy(f"{digest[:16]}.txt", None, blind.name_found, blind.english, blind.doubts)
-        )
+        copies.append(BlindCopy(next(names), None, blind.name_found, blind.english, blind.doubts))
     return copies
 
 
