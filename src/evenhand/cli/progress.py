@@ -15,14 +15,17 @@ _SECONDS_BETWEEN_REDRAWS = 0.25
 
 
 class _Step(logging.Handler):
-    """Remembers the step that the library last announced."""
+    """Remembers the step that the library last announced. A warning is shown at once."""
 
     def __init__(self, first: str) -> None:
         super().__init__(logging.INFO)
         self.text = first
 
     def emit(self, record: logging.LogRecord) -> None:
-        self.text = record.getMessage()
+        if record.levelno >= logging.WARNING:
+            tell(record.getMessage())
+        else:
+            self.text = record.getMessage()
 
 
 @contextmanager
