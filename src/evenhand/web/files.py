@@ -1,35 +1,23 @@
 """Work that takes uploaded files, and that both the API and the pages offer."""
 
-import codecs
 import hashlib
-from collections.abc import Iterator, Sequence
 from datetime import date
 from functools import partial
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from fastapi import UploadFile
-from pydantic_core import from_json
-from starlette.responses import Response, StreamingResponse
 
 from evenhand._extras import require
 from evenhand.attribution.live import Value
 from evenhand.errors import DataError
-from evenhand.report.flat import write_flat
 from evenhand.review import scorers
 from evenhand.review.learning import setup
-from evenhand.review.queue import decisions, importing
-from evenhand.review.store.database import Database
+from evenhand.review.queue import importing
 from evenhand.settings.spec import Spec
 from evenhand.web.isolated import isolated
 from evenhand.web.service import Service
 from evenhand.web.uploads import on_disk
-
-_EXPORTED = (
-    "id", "candidate", "decided_at", "score", "passed", "bias_score", "band", "proxy_effect",
-    "neutral_score", "decisive", "reasons", "model_version", "flag_above", "queued", "verdict",
-)  # fmt: skip
 
 
 def needed(path: Path | None, what: str) -> Path:
@@ -102,38 +90,3 @@ def resume_features(
     if read.value is None:
         raise DataError(f"The resume cannot be read, so a person must look at it. {read.problem}")
     return {name: found.value for name, found in read.value.items()}, digest.hexdigest()
-
-
-def export(
-    database: Database, name: str, chosen: decisions.Filter, *, self_reported: bool
-) -> Response:
-    settings = scorers.active_judge(database, name).settings
-    # Without `self_reported`, a column is left out if it is hidden or only there to group by.
-    columns = [column for column in settings.features if column not in settings.hidden]
-    columns += [*settings.hidden, *settings.groups] * self_reported
-    pages = decisions.every(database, name, chosen)
-    return StreamingResponse(
-        _csv(_records(database, rows, columns) for rows in pages),
-        media_type="text/csv",
-        headers={"content-disposition": f'attachment; filename="{name}.csv"'},
-    )
-
-
-def _records(
-    database: Database, rows: Sequence[decisions.Row], columns: Sequence[str]
-) -> dict[str, list[Any]]:
-    shown: list[Any] = [decisions.shown(database, row) for row in rows]
-    features = [from_json(row["features"]) for row in rows]
-    table = {key: [decision[key] for decision in shown] for key in _EXPORTED}
-    table["passed_after_review"] = [d["passed"] != (d["verdict"] == "override") for d in shown]
-    own = {column: [record.get(column) for record in features] for column in columns}
-    return table | {f"{key} (feature)" if key in table else key: own[key] for key in own}
-
-
-def _csv(tables: Iterator[dict[str, list[Any]]]) -> Iterator[bytes]:
-    with TemporaryDirectory(prefix="evenhand-") as folder:
-        path = Path(folder, "part.csv")
-        for at, table in enumerate(tables):
-            write_flat(table, path, parquet=False)
-            header, end, rows = path.read_bytes().removeprefix(codecs.BOM_UTF8).partition(b"\r\n")
-            yield rows if at else codecs.BOM_UTF8 + header + end + rows

@@ -10,12 +10,14 @@ from pydantic_core import to_json
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 
+from evenhand.attribution.reasons import chance_text
 from evenhand.errors import EvenhandError
 from evenhand.report import formatting
 from evenhand.report.direction import in_order
 from evenhand.report.document import Document
 from evenhand.report.html import to_body
 from evenhand.review.accounts import LOCAL
+from evenhand.review.queue.reviews import in_words
 from evenhand.web import access, forms, wording
 from evenhand.web.cookies import csrf_token
 from evenhand.web.posting import posts
@@ -71,6 +73,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(access=access, pairs=lambda texts: [(text, text) for text in texts])
     environment.globals.update(headings=wording.HEADINGS, signs=forms.SIGNS, local=LOCAL)
+    environment.globals.update(in_words=in_words, chance=chance_text)
     environment.filters.update(
         zip=zip,
         figure=lambda value, style="amount": (

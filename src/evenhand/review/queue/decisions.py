@@ -1,6 +1,6 @@
 """Looking up stored decisions: one, a filtered list, or the queue."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import Any, Literal
@@ -11,6 +11,7 @@ from pydantic_core import from_json
 from typing_extensions import TypedDict  # Before Python 3.12, pydantic accepts only this one.
 
 from evenhand.attribution.decisions import BANDS, DECISIVE
+from evenhand.attribution.reasons import as_worded_now
 from evenhand.attribution.reference.features import Role
 from evenhand.errors import quoted
 from evenhand.review.errors import NotFoundError
@@ -59,23 +60,37 @@ class Decision(TypedDict):
     revision: int
 
 
+View = Callable[[Database, Row], Decision]
+
+
 @dataclass(frozen=True)
 class Filter:
     band: Band | None = None
     decisive: Decisive | None = None
-    verdict: Verdict | Literal["none"] | None = None
+    verdict: Verdict | Literal["none", "reviewed"] | None = None
     candidate: str | None = None
     model_version: int | None = None
     since: date | None = None
     until: date | None = None
     waiting: bool = False
+    queued: Queued | None = None
+    search: str | None = None
 
     def conditions(self) -> Iterator[sa.ColumnElement[bool]]:
         c = decisions.c
         equal = ((c.band, self.band), (c.decisive, self.decisive), (c.version, self.model_version))
         yield from (column == value for column, value in equal if value is not None)
-        if self.verdict:
-            yield c.verdict.is_(None) if self.verdict == "none" else c.verdict == self.verdict
+        if self.verdict in ("none", "reviewed"):
+            yield c.verdict.is_(None) if self.verdict == "none" else c.verdict.is_not(None)
+        elif self.verdict:
+            yield c.verdict == self.verdict
+        if self.queued:
+            yield c.queued == self.queued
+        if self.search:
+            # A few spellings, since ignoring case altogether would mean reading every row.
+            ids = {self.search, self.search.upper(), self.search.lower()}
+            found = (sa.select(c.number).where(column.in_(ids)) for column in (c.id, c.candidate))
+            yield c.number.in_(sa.union(*found))
         if self.candidate:
             yield belongs_to(self.candidate)
         if self.waiting:
@@ -117,17 +132,36 @@ def listed(database: Database, scorer: str, chosen: Filter, limit: int, after: s
     return _page(database, query.order_by(decisions.c.number.desc()), limit)
 
 
+def count(database: Database, scorer: str, chosen: Filter, most: int) -> int | None:
+    """None if there are more than `most`, where the counting stops."""
+    query = sa.select(decisions.c.number).where(decisions.c.scorer == scorer, *chosen.conditions())
+    with database.reading() as connection:
+        counting = sa.select(sa.func.count()).select_from(query.limit(most + 1).subquery())
+        found = connection.execute(counting).scalar_one()
+    return found if found <= most else None
+
+
 def every(database: Database, scorer: str, chosen: Filter) -> Iterator[Sequence[Row]]:
     """All that match, a page at a time, so that a long export holds no transaction open."""
-    page = listed(database, scorer, chosen, _EXPORTED_AT_A_TIME, None)
-    yield page.rows
-    while page.next:
-        page = listed(database, scorer, chosen, _EXPORTED_AT_A_TIME, page.next)
+    after = None
+    while True:
+        page = (
+            queue(database, scorer, chosen.queued, _EXPORTED_AT_A_TIME, after, chosen)
+            if chosen.waiting
+            else listed(database, scorer, chosen, _EXPORTED_AT_A_TIME, after)
+        )
         yield page.rows
+        if not (after := page.next):
+            return
 
 
 def queue(
-    database: Database, scorer: str, queued: Queued | None, limit: int, after: str | None
+    database: Database,
+    scorer: str,
+    queued: Queued | None,
+    limit: int,
+    after: str | None,
+    chosen: Filter | None = None,
 ) -> Page:
     """Decisions that await a review: people harmed first, and in each queue the largest loss."""
     c = decisions.c
@@ -140,6 +174,7 @@ def queue(
     query = decisions.select().where(
         c.scorer == scorer, sa.tuple_(c.place, c.number) > start, c.place < end
     )
+    query = query.where(*(chosen or Filter()).conditions())
     return _page(database, query.order_by(c.place, c.number), limit)
 
 
@@ -154,23 +189,49 @@ def _page(database: Database, query: sa.Select[Any], limit: int) -> Page:
 
 
 def shown(database: Database, row: Row) -> Decision:
-    """A decision as a reviewer may see it, exactly as it was judged."""
+    """A decision exactly as it was judged, for whoever sent it and for auditors."""
     judge = judge_of(database, row["scorer"], row["version"])
     return _worded(judge, row, judge.settings.hidden)
+
+
+def blind(database: Database, row: Row) -> Decision:
+    """A decision as a reviewer may see it."""
+    judge = judge_of(database, row["scorer"], row["version"])
+    hidden, values = judge.settings.hidden, from_json(row["explanation"])[1]
+    # An earlier release may have counted a feature that is now known to give people away.
+    if any(
+        f.column in hidden and value != (f.neutral if f.is_numeric else 0)
+        for f, value in zip(judge.model.features, values, strict=True)
+    ):
+        row = _judged_again(judge, row, hidden)
+    decision = _worded(judge, row, hidden)
+    if hides_scores(judge):
+        decision["score"] = decision["neutral_score"] = decision["base"] = None
+    return decision
+
+
+def hides_scores(judge: Judge) -> bool:
+    """The score, less the contributions that are shown, is what sex and race did to it."""
+    settings = judge.settings
+    return bool(settings.hidden or set(settings.groups) - set(settings.features))
 
 
 def measured(database: Database, row: Row) -> Decision:
     """The same decision with self-reported features counted, for admins and auditors."""
     judge = judge_of(database, row["scorer"], row["version"])
+    return _worded(judge, _judged_again(judge, row, ()), ())
+
+
+def _judged_again(judge: Judge, row: Row, hidden: Sequence[str]) -> Row:
     records = [from_json(row["features"])]
     values = judge.explainer.values(records)
-    full, explanations = judge.explain(records, values, np.array([row["result"]]), hidden=())
-    judged = {
+    full, explanations = judge.explain(records, values, np.array([row["result"]]), hidden=hidden)
+    return {
+        **row,
         "band": BANDS[full.band[0]],
         "decisive": DECISIVE[full.decisive[0]],
         "explanation": as_json(next(explanations)),
     }
-    return _worded(judge, {**row, **judged}, ())
 
 
 def _worded(judge: Judge, row: Row, hidden: Sequence[str]) -> Decision:
@@ -186,7 +247,7 @@ def _worded(judge: Judge, row: Row, hidden: Sequence[str]) -> Decision:
         "proxy_effect": effect,
         "neutral_score": neutral,
         "decisive": row["decisive"],
-        "reasons": reasons,
+        "reasons": as_worded_now(reasons),
         "base": base,
         "contributions": [
             {

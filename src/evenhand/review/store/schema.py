@@ -136,6 +136,20 @@ reviews = sa.Table(
     _required("verdict", sa.Text),
     _required("note", sa.Text),
     _required("at", _Time),
+    # What undoing it puts back.
+    sa.Column("earlier_verdict", sa.Text),
+    sa.Column("earlier_place", sa.BigInteger),
+    sa.Column("undo_until", _Time),
+    sa.Column("undone_at", _Time),
+)
+holds = sa.Table(
+    "holds",
+    metadata,
+    _required(
+        "decision", _Serial, sa.ForeignKey("decisions.number", ondelete="CASCADE"), primary_key=True
+    ),
+    _required("reviewer", sa.Text),
+    _required("until", _Time),
 )
 uploads = sa.Table(
     "uploads",

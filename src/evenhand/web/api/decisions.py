@@ -10,8 +10,10 @@ from starlette.responses import Response
 
 from evenhand.errors import DataError, listing, quoted
 from evenhand.review import scorers
-from evenhand.review.judging import Judge, Submission
-from evenhand.review.queue import decisions, importing, intake, reviews
+from evenhand.review.accounts import Caller
+from evenhand.review.judging import QUEUES, Judge, Submission
+from evenhand.review.queue import decisions, holds, importing, intake, reviews
+from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, now
 from evenhand.web import files
 from evenhand.web.access import (
@@ -24,6 +26,7 @@ from evenhand.web.access import (
     require,
 )
 from evenhand.web.api import shapes
+from evenhand.web.exporting import WORKBOOK, Export
 from evenhand.web.rendering import as_json_response
 
 router = APIRouter(prefix="/scorers/{scorer}", tags=["decisions"])
@@ -100,35 +103,59 @@ def post_file(
 
 @router.get("/decisions", response_model=shapes.DecisionPage)
 def list_decisions(
-    scorer: ScorerName, query: Annotated[shapes.Listing, Query()], service: ServiceDep, _: Reader
+    scorer: ScorerName,
+    query: Annotated[shapes.Listing, Query()],
+    service: ServiceDep,
+    account: Reader,
 ) -> Response:
     """Newest first."""
     scorers.active_judge(service.database, scorer)
     found = decisions.listed(service.database, scorer, query.chosen(), query.limit, query.after)
-    return _page(service.database, found)
+    return as_json_response(_page(service.database, found, account))
 
 
-@router.get("/queue", response_model=shapes.DecisionPage)
+@router.get("/queue", response_model=shapes.QueuePage)
 def list_queue(
-    scorer: ScorerName, query: Annotated[shapes.Queueing, Query()], service: ServiceDep, _: Reader
+    scorer: ScorerName,
+    query: Annotated[shapes.Queueing, Query()],
+    service: ServiceDep,
+    account: Reader,
 ) -> Response:
     """Decisions that await a review, people harmed first."""
     scorers.active_judge(service.database, scorer)
     found = decisions.queue(service.database, scorer, query.queued, query.limit, query.after)
-    return _page(service.database, found)
+    counts = tallies.waiting(service.database, scorer)
+    waiting = {"waiting": {queued: counts[queued] for queued in QUEUES}}
+    return as_json_response(_page(service.database, found, account) | waiting)
 
 
-@router.get("/export", response_class=Response, responses={200: {"content": {"text/csv": {}}}})
+@router.post(
+    "/queue/next",
+    response_model=decisions.Decision,
+    responses={204: {"description": "Nothing is waiting that another reviewer does not hold."}},
+)
+def take_next(scorer: ScorerName, service: ServiceDep, account: Reviewer) -> Response:
+    """The first waiting decision that no other reviewer holds. It is yours for 15 minutes."""
+    scorers.active_judge(service.database, scorer)
+    if row := holds.take_next(service.database, account.name, scorer, None, None):
+        return as_json_response(view_for(account)(service.database, row))
+    return Response(status_code=204)
+
+
+@router.get(
+    "/export", response_class=Response, responses={200: {"content": {"text/csv": {}, WORKBOOK: {}}}}
+)
 def export_decisions(
     scorer: ScorerName,
     query: Annotated[shapes.Exporting, Query()],
     service: ServiceDep,
     account: Reader,
 ) -> Response:
-    """Every matching decision as CSV, with its features. `waiting=true` gives the queue."""
+    """Every matching decision, with its features and review. `waiting=true` gives the queue."""
     if query.self_reported:
         require(account, AUDITORS)
-    return files.export(service.database, scorer, query.chosen(), self_reported=query.self_reported)
+    export = Export(service, scorer, view_for(account), query.self_reported)
+    return export.response(query.chosen(), query.format)
 
 
 @router.get("/decisions/{id:path}", response_model=decisions.Decision)
@@ -142,7 +169,7 @@ def get_decision(
     """With `self_reported`, admins and auditors get it with sex and race counted as proxies."""
     if self_reported:
         require(account, AUDITORS)
-    view = decisions.measured if self_reported else decisions.shown
+    view = decisions.measured if self_reported else view_for(account)
     return as_json_response(view(service.database, decisions.find(service.database, scorer, id)))
 
 
@@ -157,12 +184,26 @@ def post_review(
     )
 
 
+@router.post("/reviews/undo", status_code=204)
+def undo_review(
+    scorer: ScorerName, body: shapes.Undoing, service: ServiceDep, account: Reviewer
+) -> None:
+    """Take back your own review, within 15 minutes. The history keeps both."""
+    row = decisions.find(service.database, scorer, body.id)
+    reviews.undo(service.database, account.name, row, body.revision)
+
+
 @router.get("/reviews")
 def list_reviews(
     scorer: ScorerName, id: Annotated[shapes.Id, Query()], service: ServiceDep, _: Reader
 ) -> list[reviews.Review]:
-    """Every review of one decision, oldest first."""
+    """Every review of one decision that was not undone, oldest first."""
     return reviews.of_decision(service.database, decisions.find(service.database, scorer, id))
+
+
+def view_for(account: Caller) -> decisions.View:
+    """Those who may see self-reported groups may also see the score."""
+    return decisions.shown if account.role in AUDITORS else decisions.blind
 
 
 def _one(database: Database, judge: Judge, submission: Submission) -> Response:
@@ -170,6 +211,6 @@ def _one(database: Database, judge: Judge, submission: Submission) -> Response:
     return as_json_response(decisions.shown(database, row), 201 if new else 200)
 
 
-def _page(database: Database, found: decisions.Page) -> Response:
-    shown = [decisions.shown(database, row) for row in found.rows]
-    return as_json_response({"decisions": shown, "next": found.next})
+def _page(database: Database, found: decisions.Page, account: Caller) -> dict[str, Any]:
+    shown = [view_for(account)(database, row) for row in found.rows]
+    return {"decisions": shown, "next": found.next}

@@ -95,11 +95,17 @@ class DecisionPage(BaseModel):
     next: str | None
 
 
+class QueuePage(DecisionPage):
+    waiting: dict[Queued, int] = Field(description="How many are left in each part of the queue.")
+
+
 class Filtering(Strict):
     band: decisions.Band | None = None
     decisive: decisions.Decisive | None = None
-    verdict: decisions.Verdict | Literal["none"] | None = None
+    verdict: decisions.Verdict | Literal["none", "reviewed"] | None = None
     candidate: Id | None = None
+    search: Id | None = Field(None, description="A decision's id, or a candidate's.")
+    queued: Queued | None = Field(None, description="Why it was queued.")
     model_version: Whole | None = None
     since: date | None = None
     until: date | None = None
@@ -108,7 +114,7 @@ class Filtering(Strict):
     @model_validator(mode="before")
     @classmethod
     def _blank_is_unset(cls, given: Any) -> Any:
-        return {key: value for key, value in given.items() if value != ""}
+        return {key: value for key, value in given.items() if str(value).strip()}
 
     def chosen(self) -> decisions.Filter:
         return decisions.Filter(*(getattr(self, key.name) for key in fields(decisions.Filter)))
@@ -121,6 +127,7 @@ class Listing(Filtering):
 
 class Exporting(Filtering):
     self_reported: bool = Field(False, description="Add sex and race; for admins and auditors.")
+    format: Literal["csv", "xlsx"] = "csv"
 
 
 class Queueing(Strict):
@@ -134,6 +141,11 @@ class NewReview(Identified):
     verdict: decisions.Verdict
     note: str = Field("", max_length=reviews.LONGEST_NOTE, description="Needed for an override.")
     revision: Whole = Field(0, description="The decision's `revision` when you read it.")
+
+
+class Undoing(Identified):
+    id: Id
+    revision: Whole = Field(description="The `revision` of the review to undo.")
 
 
 class NewScorer(Strict):
