@@ -27,10 +27,13 @@ ALLOWED = {
         GET / | GET /docs | GET /try | POST /try | POST /predict | GET /password | POST /password
         POST /sign-out | GET /help | API GET /scorers | GET /scorers/{scorer}""",
     "submit": "POST decisions | POST batches | POST resumes | POST files | GET files",
-    "review": "POST reviews | POST decisions/{number}",
+    "review": """
+        POST reviews | POST reviews/undo | POST decisions/{number} | POST decisions/{number}/undo
+        GET queue/next | POST queue/next""",
     "review audit": """
         GET decisions | GET queue | GET export | GET decisions/{id:path} | GET decisions/{number}
-        GET reviews | GET dashboard | GET /audit | POST /audit | POST /audit/steps
+        GET /metrics | GET reviews | GET dashboard
+        GET /audit | POST /audit | POST /audit/steps
         GET /audit/{key}/{name}/start | GET /audit/{key}/{name}/columns | POST /audit/{key}/delete
         GET /resumes | POST /resumes | GET /resumes/{key} | POST /resumes/{key}/delete
         GET /resumes/{key}/copies/{number} | POST /resumes/{key}/copies/{number}
@@ -63,7 +66,7 @@ def test_every_route_with_every_role(app, api, tokens, sign_in):
         if path in OPEN:
             assert stranger.get(path).status_code == 200
             continue
-        is_api = path.startswith(("/api", "/predict"))
+        is_api = path.startswith(("/api", "/predict", "/metrics"))
         short = f"{method} {path.removeprefix('/api/v1').removeprefix('/scorers/{scorer}/')}"
         roles = (is_api and allowed.get(f"API {short}")) or allowed[short]
         address = re.sub(r"\{.*?\}", "1", path.replace("{scorer}", "ats"))

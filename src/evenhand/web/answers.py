@@ -6,7 +6,6 @@ answered at once, with the status.
 
 import secrets
 from contextlib import suppress
-from html import escape
 from pathlib import Path
 
 from pydantic import BaseModel
@@ -15,7 +14,6 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from evenhand.report.direction import in_order
 from evenhand.web import uploads
 from evenhand.web.cookies import SESSION_COOKIE
 from evenhand.web.posting import once, posts, waiting
@@ -106,16 +104,9 @@ class Answers:
         return None
 
     async def _show_again(self, request: Request, returned: Returned) -> Response:
-        post, why = (
-            returned.post,
-            returned.why + " Choose the file again." * returned.post.had_files,
-        )
-        html = _earlier_answer(request, post) or bytes((await self._run(request)).body).decode()
-        alert = f'</h1>\n<p class="message error" role="alert">{escape(in_order(why))}</p>'
-        html = html.replace("</h1>", alert, 1)
-        if filled := refilled(html, posts.address_of(request), post):
-            return HTMLResponse(filled)
-        return page(request, "resend.html", post=post, error=why)
+        html = _earlier_answer(request, returned.post)
+        html = html or bytes((await self._run(request)).body).decode()
+        return _with_form(request, html, returned)
 
     async def _run(self, request: Request) -> Response:
         """The route's whole answer, held back."""
@@ -154,7 +145,19 @@ def _send_back(request: Request, post: posts.Post, why: str) -> Response:
     key, returned = secrets.token_hex(16), Returned(post=post, why=why)
     if _keep(request, key, "returned", returned.model_dump_json().encode()):
         return go_to(_with_answer(post.page, key))
-    return page(request, "resend.html", post=post, error=why)
+    return _with_form(request, "", returned)
+
+
+def _with_form(request: Request, html: str, returned: Returned) -> Response:
+    """If the page no longer has the form, what was typed is shown as text."""
+    post = returned.post
+    filled = refilled(html, posts.address_of(request), post)
+    why = returned.why + " Choose the file again." * post.had_files
+    homeless = [] if filled else [pair for pair in post.typed if pair[1]]
+    note = bytes(page(request, "returned.html", why=why, homeless=homeless).body).decode()
+    if "<h1>" not in html:
+        html = bytes(page(request, "problem.html", title="That did not work").body).decode()
+    return HTMLResponse((filled or html).replace("</h1>", f"</h1>{note}", 1))
 
 
 def _earlier_answer(request: Request, post: posts.Post) -> str | None:
