@@ -13,7 +13,6 @@ import uvicorn
 
 from evenhand.errors import OutputError, SpecError
 from evenhand.review import accounts
-from evenhand.review import demo as simulated
 from evenhand.review.errors import ConflictError
 from evenhand.review.store.database import Database
 from evenhand.web.loopback import is_loopback, open_when_ready
@@ -62,6 +61,8 @@ def run(
         with closing(Database(location)) as database:
             database.migrate()
             if demo:
+                from evenhand.review import demo as simulated
+
                 simulated.fill(database)
             _announce(database, host, port, open_browser=open_browser)
         config = Config(database=location, uploads=Path(uploads), models=tuple(models))

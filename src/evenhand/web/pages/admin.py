@@ -1,5 +1,7 @@
 """Accounts and the history."""
 
+from collections.abc import Callable
+from functools import partial
 from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Form, Query, Request
@@ -35,13 +37,13 @@ def add_account(
     service: ServiceDep,
     account: Admin,
 ) -> Response:
-    try:
+    def add() -> Response:
         secret = accounts.create(
             service.database, account.name, name.strip(), role, is_token=kind == "token"
         )
-    except EvenhandError as error:
-        return _accounts(request, service, status_of(error), error=error)
-    return _with_secret(request, service, name, secret, 201)
+        return _with_secret(request, service, name, secret, 201)
+
+    return _or_refusal(request, service, add)
 
 
 @router.post("/accounts/role")
@@ -52,26 +54,32 @@ def change_role(
     service: ServiceDep,
     account: Admin,
 ) -> Response:
-    changed = accounts.change_role(service.database, account.name, name, role)
-    return _accounts(request, service, notice=f"{changed.name} now has the role {role}.")
+    def change() -> Response:
+        changed = accounts.change_role(service.database, account.name, name, role)
+        return _accounts(request, service, notice=f"{changed.name} now has the role {role}.")
+
+    return _or_refusal(request, service, change)
 
 
 @router.post("/accounts/reset")
 def reset_account(request: Request, name: Name, service: ServiceDep, account: Admin) -> Response:
-    secret = accounts.reset(service.database, account.name, name)
-    return _with_secret(request, service, name, secret)
+    reset = partial(accounts.reset, service.database, account.name, name)
+    return _or_refusal(request, service, lambda: _with_secret(request, service, name, reset()))
 
 
 @router.post("/accounts/restore")
 def restore_account(request: Request, name: Name, service: ServiceDep, account: Admin) -> Response:
-    secret = accounts.restore(service.database, account.name, name)
-    return _with_secret(request, service, name, secret)
+    restore = partial(accounts.restore, service.database, account.name, name)
+    return _or_refusal(request, service, lambda: _with_secret(request, service, name, restore()))
 
 
 @router.post("/accounts/revoke")
-def revoke_account(name: Name, service: ServiceDep, account: Admin) -> Response:
-    accounts.revoke(service.database, account.name, name)
-    return go_to("/accounts")
+def revoke_account(request: Request, name: Name, service: ServiceDep, account: Admin) -> Response:
+    def revoke() -> Response:
+        accounts.revoke(service.database, account.name, name)
+        return go_to("/accounts")
+
+    return _or_refusal(request, service, revoke)
 
 
 @router.get("/accounts/{action}")
@@ -93,6 +101,14 @@ def show_history(
 def _accounts(request: Request, service: Service, status: int = 200, **values: Any) -> Response:
     shared = {"accounts": accounts.everyone(service.database), "roles": accounts.ROLES}
     return page(request, "accounts.html", status, **shared | {"secret": None} | values)
+
+
+def _or_refusal(request: Request, service: Service, change: Callable[[], Response]) -> Response:
+    """Another admin may have got there first, so a refusal comes with the accounts as they are."""
+    try:
+        return change()
+    except EvenhandError as error:
+        return _accounts(request, service, status_of(error), error=error)
 
 
 def _with_secret(
