@@ -9,6 +9,9 @@ import zipfile
 import pytest
 
 import evenhand
+from evenhand.web.blinding import redacting
+from evenhand.web.blinding.batches import READING, Batch
+from evenhand.web.blinding.unpacking import Received
 
 pytestmark = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 
@@ -116,3 +119,15 @@ def test_a_bad_zip_file_is_refused_and_nothing_is_kept(browser, tmp_path):
         answer = browser.submit("/resumes", {"file": ("all.zip", content)})
         assert (answer.status_code, message in html.unescape(answer.text)) == (422, True), message
     assert not list(tmp_path.glob("kept-*"))
+
+
+def test_what_was_read_when_time_runs_out_is_kept(location, tmp_path, monkeypatch):
+    monkeypatch.setattr(redacting, "_MOST_SECONDS", 0)
+    batch = Batch("key", tmp_path)
+    for folder in (batch.received, tmp_path / READING):
+        folder.mkdir()
+    (path := batch.received / "0.zip").write_bytes(zipped({"a.txt": NAMED, "b.txt": NAMED}))
+    redacting.read(batch, [Received("all.zip", path)])
+    first, second = batch.copies()
+    assert (first.status, second.status) == ("ready", "unreadable")
+    assert "Upload it again" in second.reasons[0]

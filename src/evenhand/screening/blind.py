@@ -15,8 +15,7 @@ from evenhand.screening.model.words import sentences_of
 
 logger = logging.getLogger(__name__)
 
-NO_NAME = "No name was found, so one may remain in the text."
-NOT_ENGLISH = "It is not in English, so redaction and scores are unreliable."
+_UNRELIABLE = "Its score is unreliable."
 _NOTHING_LEFT = "It holds nothing but personal details. Ask for the whole resume."
 _MOST_CAUSES = 5
 
@@ -61,8 +60,8 @@ def none_readable(files: Sequence[Unreadable]) -> DataError:
 
 def _blind(text: str) -> Blind | None:
     redaction = redact(text)
-    notes = [NO_NAME] * (not redaction.name_found) + [NOT_ENGLISH] * (not redaction.english)
-    return Blind(redaction.text, tuple(notes)) if sentences_of(redaction.text) else None
+    notes = redaction.doubts + (_UNRELIABLE,) * (not redaction.english)
+    return Blind(redaction.text, notes) if sentences_of(redaction.text) else None
 
 
 def _report_progress(done: int, total: int) -> None:

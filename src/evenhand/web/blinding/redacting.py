@@ -2,26 +2,28 @@
 
 import logging
 import shutil
-from collections.abc import Sequence
+import time
+from collections.abc import Iterator, Sequence
 
 from evenhand.errors import DataError, quoted
-from evenhand.resumes.batch import process_resumes
+from evenhand.resumes.batch import Processed, process_resumes
 from evenhand.resumes.redaction import Redaction, redact
-from evenhand.resumes.redaction.task import redacted
+from evenhand.resumes.redaction.task import Redacted, redacted
 from evenhand.resumes.resume import Resume
+from evenhand.web import limits
 from evenhand.web.blinding.batches import Batch, Copy, Original, Removed
 from evenhand.web.blinding.unpacking import Received, unpacked
 
 logger = logging.getLogger(__name__)
 
+_MOST_SECONDS = 0.6 * limits.WORK_SECONDS
+_NO_TIME = "There was no time left to read it. Upload it again, with fewer others."
+
 
 def read(batch: Batch, received: Sequence[Received]) -> None:
     try:
         files = unpacked(received)
-        _announce(0, len(files))
-        done = process_resumes([file.path for file in files], redacted, _announce)
-        for number, (file, each) in enumerate(zip(files, done, strict=True), 1):
-            file.path.unlink()
+        for number, (file, each) in enumerate(zip(files, _in_time(files), strict=True), 1):
             copy = Copy(number=number, file=file.name, status="unreadable", reasons=())
             if each.value is None:
                 copy.reasons = (each.problem or "",)
@@ -32,6 +34,18 @@ def read(batch: Batch, received: Sequence[Received]) -> None:
                 batch.add(_filled(copy, each.value.blind), _stored(each.value.original))
     finally:
         shutil.rmtree(batch.received, ignore_errors=True)
+
+
+def _in_time(files: Sequence[Received]) -> Iterator[Processed[Redacted]]:
+    """Many scans can outlast the service's limit, and what was read by then should be kept."""
+    paths, stop = [file.path for file in files], time.monotonic() + _MOST_SECONDS
+    _announce(count := 0, len(paths))
+    for each in process_resumes(paths, redacted, _announce):
+        count += 1
+        yield each
+        if time.monotonic() > stop:
+            break
+    yield from (Processed(path, None, _NO_TIME) for path in paths[count:])
 
 
 def corrected(copy: Copy, original: Original, newly_marked: str) -> Copy:
