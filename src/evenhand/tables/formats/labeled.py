@@ -1,12 +1,13 @@
 """SPSS and Stata files, with their value labels, declared missing values and dates."""
 
+import os
 import re
 from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, replace
 from datetime import date, datetime, timedelta
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import numpy as np
 from numpy.typing import NDArray
@@ -94,6 +95,7 @@ def _read(file: File, encoding: str | None) -> tuple[dict[str, list[Any]], Any]:
     try:
         # On Windows, the library cannot open every path.
         with file.path.open("rb") as stream:
+            _check_end(stream)
             data, about = read(stream, encoding=encoding, **how)
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError, ValueError) as error:
         if isinstance(error, UnicodeError) or re.search("encoding|character set", str(error)):
@@ -105,6 +107,15 @@ def _read(file: File, encoding: str | None) -> tuple[dict[str, list[Any]], Any]:
             f"{file.name} is damaged or cut short. Save it again from {file.format}."
         ) from error
     return data, about
+
+
+def _check_end(stream: BinaryIO) -> None:
+    """Stata's labels come last, and the library would do without any that were cut off."""
+    if stream.read(11) == b"<stata_dta>":
+        stream.seek(max(0, stream.seek(0, os.SEEK_END) - 1024))
+        if b"</stata_dta>" not in stream.read():
+            raise ValueError
+    stream.seek(0)
 
 
 def _column(name: str, stored: list[Any], about: Any) -> _Column:
