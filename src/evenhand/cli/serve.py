@@ -59,5 +59,13 @@ def serve(
 
 
 def require_service() -> None:
-    for module in ("fastapi", "uvicorn", "sqlalchemy", "alembic", "argon2", "python_multipart"):
+    for module in (
+        "fastapi",
+        "uvicorn",
+        "sqlalchemy",
+        "alembic",
+        "argon2",
+        "python_multipart",
+        "prometheus_client",
+    ):
         require(module, "serve")

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 from pydantic_core import from_json
@@ -18,14 +19,20 @@ from evenhand.review.store.database import Database
 from evenhand.review.store.tallies import Cell
 from evenhand.tables.formats.frames import PlainTable
 
+MONTHS_AUDITED = 24
+
 _BEFORE, _AFTER = "the scorer's decision", "the decision after review"
-_MONTH, _PEOPLE = "month decided", "people counted"
+_MONTH, _DAY, _PEOPLE = "month decided", "day, in the latest months", "people counted"
+
+_Kind = tuple[str, bool, bool, str]
+"""The month, whether they passed before and after review, and their groups."""
 
 
 @dataclass(frozen=True)
 class Audits:
     before_review: AuditResult
     after_review: AuditResult
+    """Both have `periods`: each month's own verdicts, which allow for the number of months."""
     by_month: AuditResult
     """The scorer's own decisions, with each month as a stratum."""
 
@@ -55,7 +62,7 @@ def dashboard(database: Database, judge: Judge, *, with_groups: bool) -> Dashboa
         reason = f"No decision so far has a value for {listing(judge.settings.groups)}."
     else:
         try:
-            audits = _audits(judge, cells, group)
+            audits = _audits(judge, frozenset(_counts(cells).items()), tuple(group))
         except EvenhandError as error:
             reason = error.for_page
     return Dashboard(
@@ -78,11 +85,17 @@ def _reported(judge: Judge, cells: Mapping[Cell, int]) -> list[str]:
     return reported
 
 
-def _audits(judge: Judge, cells: Mapping[Cell, int], group: list[str]) -> Audits:
-    counts = Counter[tuple[str, bool, bool, str]]()
+def _counts(cells: Mapping[Cell, int]) -> Counter[_Kind]:
+    counts = Counter[_Kind]()
     for cell, n in cells.items():
         final = cell.passed != (cell.verdict == "override")
         counts[cell.month, cell.passed, final, cell.groups] += n
+    return counts
+
+
+# A monitor asks every minute, and most minutes nothing has changed.
+@lru_cache(maxsize=32)
+def _audits(judge: Judge, counts: frozenset[tuple[_Kind, int]], group: tuple[str, ...]) -> Audits:
     spec, groups, words = judge.spec, judge.settings.groups, ("not passed", "passed")
     # Findings about "1" against "0" would tell a reader nothing.
     recode: dict[str, Mapping[str, str]] = {
@@ -101,14 +114,19 @@ def _audits(judge: Judge, cells: Mapping[Cell, int], group: list[str]) -> Audits
         "difference_band": spec.difference_band,
         "decimal": ".",
     }
+    months = sorted({kind[0] for kind, _ in counts})[-MONTHS_AUDITED:]
+    days = {month: f"{month}-01" for month in months}
     rows = [
-        (month, words[before], words[after], n, *from_json(labels))
-        for (month, before, after, labels), n in counts.items()
+        (month, days.get(month), words[before], words[after], n, *from_json(labels))
+        for (month, before, after, labels), n in sorted(counts)
     ]
-    columns = zip([_MONTH, _BEFORE, _AFTER, _PEOPLE, *groups], zip(*rows, strict=True), strict=True)
-    table = PlainTable("the logged decisions", dict(columns))
+    names = [_MONTH, _DAY, _BEFORE, _AFTER, _PEOPLE, *groups]
+    table = PlainTable(
+        "the logged decisions", dict(zip(names, zip(*rows, strict=True), strict=True))
+    )
+    monthly = settings | {"date": _DAY, "period": "month"}
     return Audits(
-        audit(table, decision=_BEFORE, **settings),
-        audit(table, decision=_AFTER, **settings),
+        audit(table, decision=_BEFORE, **monthly),
+        audit(table, decision=_AFTER, **monthly),
         audit(table, decision=_BEFORE, by=_MONTH, **settings),
     )

@@ -19,7 +19,7 @@ from evenhand.web import problems, uploads
 from evenhand.web.access import ServiceDep, check_form
 from evenhand.web.analysis.jobs import StillWorkingError
 from evenhand.web.answers import Answers
-from evenhand.web.api import admin, decisions, predict, scorers
+from evenhand.web.api import admin, decisions, metrics, predict, scorers
 from evenhand.web.api.shapes import Problem
 from evenhand.web.gate import API_PREFIX, Gate
 from evenhand.web.pages import admin as admin_pages
@@ -62,7 +62,8 @@ def create_app(config: Config) -> FastAPI:
     )
     for api in (decisions, scorers, predict, admin):
         app.include_router(api.router, prefix=API_PREFIX, responses=_REFUSALS)
-    app.include_router(predict.router, responses=_REFUSALS)
+    for api in (predict, metrics):
+        app.include_router(api.router, responses=_REFUSALS)
     for pages in (session, review, scorer_pages, admin_pages, audit, resumes, trial, docs):
         app.include_router(
             pages.router, dependencies=[Depends(check_form)], include_in_schema=False

@@ -39,7 +39,7 @@ _STATUSES: dict[type, int] = {
 
 def is_api(request: Request) -> bool:
     path: str = request.scope["path"]
-    return path.startswith("/api/") or path in ("/predict", "/health")
+    return path.startswith("/api/") or path in ("/predict", "/health", "/metrics")
 
 
 def problem(

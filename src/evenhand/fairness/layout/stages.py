@@ -61,7 +61,7 @@ def most_concern(
             Column("Verdict", "verdict"),
         ),
         tuple(
-            (part.name, *_worst(part, table))
+            (part.name, *worst(part, table))
             for part in parts
             for table in part.tables
             if len(table.columns) == 1 and len(table.groups) > 1
@@ -70,7 +70,7 @@ def most_concern(
     )
 
 
-def _worst(step: Step | Period, table: AuditTable) -> tuple[Cell, ...]:
+def worst(step: Step | Period, table: AuditTable) -> tuple[Cell, ...]:
     rows = [_worst_of(each) for each in step._every_table if each.columns == table.columns]
     return next((row for row in rows if row[-1] == "adverse"), rows[0])
 

@@ -1,11 +1,13 @@
 """The dashboard as a document, so that it looks like every other report."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from evenhand.fairness.layout import groups
+from evenhand.fairness.layout import groups, stages
+from evenhand.fairness.parts import Period
 from evenhand.fairness.records import AuditTable
 from evenhand.report.document import (
     Block,
+    Cell,
     Column,
     Document,
     Facts,
@@ -18,9 +20,9 @@ from evenhand.report.document import (
 )
 from evenhand.report.formatting import with_interval
 from evenhand.results import Estimate, Finding
-from evenhand.review.dashboard import Audits, Dashboard
+from evenhand.review.dashboard import MONTHS_AUDITED, Audits, Dashboard
 
-_MONTHS_SHOWN, _GROUPS_CHARTED = 24, 6
+_MOST_LINES = 6
 
 
 def document(figures: Dashboard) -> Document:
@@ -59,7 +61,7 @@ def _flags(figures: Dashboard) -> Iterator[Block]:
         f"{with_interval(fit.held_out, 'number')} on the latest {fit.rows:,} decisions",
     }
     yield Facts(tuple(facts.items()))
-    if months := list(figures.months.items())[-_MONTHS_SHOWN:]:
+    if months := list(figures.months.items())[: -MONTHS_AUDITED - 1 : -1]:
         yield Table(
             "By month, with 95% intervals",
             (
@@ -88,24 +90,30 @@ def _audits(audits: Audits) -> Iterator[Section]:
             Findings(adverse),
         ),
     )
-    for first, second, monthly in zip(
-        before.tables, after.tables, audits.by_month.tables, strict=True
-    ):
-        blocks = [_before_and_after(first, second), *_by_month(monthly)]
+    for first, second in zip(before.tables, after.tables, strict=True):
+        blocks: list[Block] = [_before_and_after(first, second)]
+        if len(first.columns) == 1 and before.periods:
+            blocks += _charts(audits, first)
+        if before.periods and (len(first.columns) == 1 or _has_adverse_month(audits, first)):
+            blocks.append(_monthly_verdicts(audits, first))
         yield Section(f"By {first.name}", tuple(blocks))
 
 
 def _before_and_after(before: AuditTable, after: AuditTable) -> Table:
-    shared = (Column("Impact ratio", "ratio"), Column("Verdict", "verdict"))
     return Table(
         "Share who passed, before and after review, with 95% intervals",
         (
             Column("Group"),
             Column("People", "count"),
-            Column("Before review", "percent"),
-            *shared,
-            Column("After review", "percent"),
-            *shared,
+            *(
+                column
+                for when in ("before", "after")
+                for column in (
+                    Column(f"Passed {when}", "percent"),
+                    Column(f"Ratio {when}", "ratio"),
+                    Column(f"Verdict {when}", "verdict"),
+                )
+            ),
         ),
         tuple(
             (
@@ -123,30 +131,76 @@ def _before_and_after(before: AuditTable, after: AuditTable) -> Table:
             )
             for group in groups.largest(before, groups.MOST_CHARTED)
         ),
+        "The ratio is the impact ratio: the group's share over the reference's. "
         f"People whose group is unknown: {before.unknown:,}.",
     )
 
 
-def _by_month(table: AuditTable) -> Iterator[Block]:
-    if table.strata is None or len(table.columns) > 1:
-        return
-    months = sorted(table.strata.listed, key=lambda month: month.stratum)[-_MONTHS_SHOWN:]
-    series = tuple(
-        Series(
-            group.name,
-            tuple(
-                (at, own.selection_rate)
-                for at, month in enumerate(months)
-                for own in month.groups
-                if own.group == group.group
-            ),
+def _charts(audits: Audits, table: AuditTable) -> Iterator[Lines]:
+    """Each group before and after review: together, unless that would be a tangle."""
+    shown = groups.largest(table, _MOST_LINES)
+    sides = {
+        "before": audits.before_review.periods or (),
+        "after": audits.after_review.periods or (),
+    }
+    charts = [list(sides)] if 2 * len(shown) <= _MOST_LINES else [[when] for when in sides]
+    for whens in charts:
+        lines = (
+            Series(f"{group.name}, {when} review", tuple(_rates(sides[when], table, group.group)))
+            for group in shown
+            for when in whens
         )
-        for group in groups.largest(table, _GROUPS_CHARTED)
+        yield Lines(
+            f"Share who passed each month, {' and '.join(whens)} review, with 95% intervals",
+            "Month",
+            "Passed",
+            tuple(line for line in lines if line.points),
+            steps=tuple(f"{month.name[:3]} {month.period[:4]}" for month in sides["before"]),
+        )
+
+
+def _rates(
+    months: Sequence[Period], like: AuditTable, group: tuple[str, ...]
+) -> Iterator[tuple[int, Estimate]]:
+    for at, month in enumerate(months):
+        for table in month.tables:
+            for own in table.groups if table.columns == like.columns else ():
+                if own.group == group and own.n:
+                    yield at, own.rates["selection_rate"]
+
+
+def _has_adverse_month(audits: Audits, table: AuditTable) -> bool:
+    return any("adverse" in (row[3], row[6]) for row in _monthly_verdicts(audits, table).rows)
+
+
+def _monthly_verdicts(audits: Audits, table: AuditTable) -> Table:
+    months = zip(audits.before_review.periods or (), audits.after_review.periods or (), strict=True)
+    return Table(
+        "The group of most concern each month, with 95% intervals",
+        (
+            Column("Month"),
+            *(
+                column
+                for when in ("before", "after")
+                for column in (
+                    Column(f"{when.capitalize()} review"),
+                    Column(f"Ratio {when}", "ratio"),
+                    Column(f"Verdict {when}", "verdict"),
+                )
+            ),
+        ),
+        tuple(
+            (before.name, *_of_most_concern(before, table), *_of_most_concern(after, table))
+            for before, after in reversed(list(months))
+        ),
+        "Look at enough months and one will seem adverse by chance. These verdicts allow for "
+        "that, so a month needs stronger evidence than its interval suggests.",
     )
-    yield Lines(
-        "Share that the scorer passed each month, with 95% intervals",
-        "Month",
-        "Passed",
-        tuple(line for line in series if line.points),
-        steps=tuple(month.stratum[0] for month in months),
-    )
+
+
+def _of_most_concern(month: Period, like: AuditTable) -> tuple[Cell, ...]:
+    table = next(table for table in month.tables if table.columns == like.columns)
+    if len(table.present) < 2:
+        return None, None, "not_assessable"
+    name, _, ratio, verdict = stages.worst(month, table)
+    return name, ratio, verdict

@@ -2,6 +2,7 @@
 
 import secrets
 from typing import Annotated, Literal
+from urllib.parse import quote, unquote
 
 from fastapi import APIRouter, Form, Request
 from starlette.responses import Response
@@ -21,6 +22,7 @@ router = APIRouter()
 Typed = Annotated[str, Form(max_length=1_000)]
 Refusal = Literal["password", "attempts", "link"]
 
+_NAME_COOKIE = "evenhand_name"
 _REFUSALS: dict[Refusal | None, str] = {
     "password": "Wrong name or password.",
     "attempts": throttle.MESSAGE,
@@ -33,7 +35,8 @@ def sign_in_form(request: Request, refused: Refusal | None = None) -> Response:
     visit = request.cookies.get(VISIT_COOKIE, "")
     visit = visit if visit.isascii() and visit.isalnum() else secrets.token_hex(32)
     error = _REFUSALS.get(refused)
-    response = page(request, "sign_in.html", name="", csrf=token_from(visit), error=error)
+    name = unquote(request.cookies.get(_NAME_COOKIE, "")) if refused else ""
+    response = page(request, "sign_in.html", name=name, csrf=token_from(visit), error=error)
     set_cookie(request, response, VISIT_COOKIE, visit)
     return response
 
@@ -56,7 +59,10 @@ def sign_in(
 
 def _refuse(request: Request, status: int, name: str, why: Refusal) -> Response:
     if is_browser(request):
-        return go_to(f"/sign-in?refused={why}")
+        # Not in the address, where the browser's history would keep it.
+        response = go_to(f"/sign-in?refused={why}")
+        response.set_cookie(_NAME_COOKIE, quote(name[:100]), 10, path="/sign-in", httponly=True)
+        return response
     return page(request, "sign_in.html", status, name=name, error=_REFUSALS[why])
 
 
