@@ -40,7 +40,7 @@ def test_a_library_that_cannot_load_is_named_with_the_cause(code, message, broke
 def test_without_openmp_explain_stays_linear_and_compare_says_what_to_install(broken):
     broken("lightgbm", f"raise {NO_OPENMP}")
     history = pd.DataFrame(loans(2000))
-    roles = {"decision": "repaid", "favorable": "yes", "merit": "income", "proxy": "housing"}
+    roles = {"decision": "repaid", "favorable": "yes", "merit": "income", "proxy": "housing=own"}
     assert "brew install libomp" in " ".join(evenhand.explain(history, **roles).notes)
     with pytest.raises(evenhand.EvenhandError, match="brew install libomp"):
         evenhand.explain(history, model="trees", **roles)
