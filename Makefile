@@ -3,7 +3,7 @@ BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
 BENCHMARKS := $(filter-out %/harness.py %/render.py,$(wildcard benchmarks/*.py))
 
-.PHONY: demo test lint benchmark
+.PHONY: demo test lint lowest benchmark
 # Two installs into one environment must not overlap.
 .NOTPARALLEL:
 
@@ -19,6 +19,9 @@ lint: .venv/dev-installed
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+
+lowest:
+	PYTHON=$(PYTHON) .ci/check-lowest
 
 benchmark: .venv/dev-installed
 	set -e; for script in $(BENCHMARKS); do $(BIN)/python $$script; done

@@ -4,6 +4,7 @@ import os
 import re
 import secrets
 import sys
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -11,6 +12,7 @@ from pathlib import Path
 from evenhand.errors import OutputError
 
 _ON_WINDOWS = sys.platform == "win32"
+_PAUSES = (0.01, 0.05, 0.2, 0.7)
 # Groups go by number, since Windows translates their names.
 _OWNER_RIGHTS, _SYSTEM = "S-1-3-4", "S-1-5-18"
 
@@ -33,7 +35,7 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as written:
             os.fsync(written.fileno())
-        scratch.replace(target)
+        _move(scratch, target)
     except OSError as error:
         raise OutputError(
             f"Cannot write {path}: {error.strerror or error}. Choose another place, "
@@ -42,6 +44,16 @@ def replacing(path: Path, *, private: bool = False) -> Iterator[Path]:
     finally:
         with suppress(OSError):
             scratch.unlink()
+
+
+def _move(scratch: Path, target: Path) -> None:
+    """Windows refuses while either is open, as for a moment by a reader or a virus scanner."""
+    for pause in _PAUSES if _ON_WINDOWS else ():
+        with suppress(PermissionError):
+            scratch.replace(target)
+            return
+        time.sleep(pause)
+    scratch.replace(target)
 
 
 def write_bytes(path: Path, content: bytes) -> None:

@@ -4,6 +4,7 @@ import sys
 import pytest
 from rich.cells import cell_len
 
+import evenhand
 from evenhand.report.document import Column, Document, Section, Table
 from evenhand.report.terminal import show, to_text
 from evenhand.results import Estimate
@@ -79,3 +80,15 @@ def test_a_crowded_table_breaks_labels_between_words():
     columns = (Column("Group"), *[Column("Rate", "percent")] * 4)
     text = table_text(columns, ("African-American, Female", *[Estimate(0.5, 0.4, 0.6)] * 4))
     assert "African-American," in text.split()
+
+
+def test_a_vast_label_is_cut_in_every_format(write, tmp_path):
+    labels = ["x" * 1_900_000, "some words " * 9_000, "Male"]
+    rows = [f"{label},{result}" for label in labels[1:] for result in "yyyyn" * 3]
+    path = write("group,hired", f"{labels[0]},n", *rows)
+    result = evenhand.audit(path, group="group", decision="hired", favorable="y")
+    result.save(tmp_path / "report.md")
+    for shown in (str(result), (tmp_path / "report.md").read_text("utf-8")):
+        assert "1,899,940" in shown
+        assert len(shown) < 60_000
+    assert [labels[0]] in [group["group"] for group in result.to_dict()["tables"][0]["groups"]]

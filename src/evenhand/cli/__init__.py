@@ -2,6 +2,7 @@
 
 import atexit
 import gc
+import sys
 from typing import Annotated
 
 import typer
@@ -20,7 +21,7 @@ from evenhand.cli import (
     serve,
     simulate,
 )
-from evenhand.cli.command import Command
+from evenhand.cli.command import Command, with_files_matched
 from evenhand.cli.running import exit_statuses
 
 app = typer.Typer(
@@ -73,4 +74,6 @@ def main() -> None:
     # So does the last collection, of memory that the system is about to take back anyway.
     atexit.register(gc.freeze)
     with exit_statuses():
-        app(prog_name="evenhand")
+        # Typer would also rewrite values such as 50%% or ~A, and open a1.csv for a[1].csv.
+        given = with_files_matched(sys.argv[1:]) if sys.platform == "win32" else None
+        app(given, prog_name="evenhand", windows_expand_args=False)

@@ -1,6 +1,9 @@
 """What every command checks in its arguments, and how it lays out its help."""
 
+import re
 from collections import Counter
+from glob import glob
+from pathlib import Path
 from typing import Any
 
 from typer.core import TyperCommand, TyperOption
@@ -8,6 +11,18 @@ from typer.core import TyperCommand, TyperOption
 from evenhand.cli.running import tell
 from evenhand.errors import quoted
 from evenhand.settings.base import EVERYDAY, HEADINGS
+
+_FILE_PATTERN = re.compile(r"[*?].*\.\w+$|[\\/].*[*?]")
+
+
+def with_files_matched(arguments: list[str]) -> list[str]:
+    """Windows' shells leave a pattern such as *.csv to the program. No file there has * or ?."""
+    words = []
+    for given in arguments:
+        word = str(Path.home() / given[2:]) if given.startswith(("~/", "~\\")) else given
+        pattern = word.replace("[", "[[]") if _FILE_PATTERN.search(word) else ""
+        words += sorted(glob(pattern, recursive=True)) or [word]  # noqa: PTH207 (can be absolute)
+    return words
 
 
 class Command(TyperCommand):

@@ -28,7 +28,7 @@ def argument(name: str, text: str) -> Any:
 
 Files = Annotated[
     list[Path],
-    argument("FILE", "CSV, TSV, Excel, Parquet or JSON Lines. Several must have the same columns."),
+    argument("FILE", "CSV, Excel, SPSS, Stata, Parquet or JSON. Several must share their columns."),
 ]
 Join = Annotated[
     list[Path] | None,

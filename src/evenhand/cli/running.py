@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import errno
+import io
 import os
 import signal
 import sys
@@ -24,14 +26,8 @@ CONDITION_HOLDS, BAD_INPUT, FAULT, INTERRUPTED = 1, 2, 3, 130
 @contextmanager
 def exit_statuses() -> Iterator[None]:
     """Keep status 1 for `--fail-on` alone, so that a pipeline can trust it."""
-    for name in ("stdout", "stderr"):
-        # A scheduler can start a job with these closed.
-        if getattr(sys, name) is None:
-            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
-    # Unwinding on termination, as on Ctrl-C, removes scratch files that hold people's data.
-    signal.signal(signal.SIGTERM, signal.default_int_handler)
-    if hasattr(signal, "SIGHUP") and signal.getsignal(signal.SIGHUP) == signal.SIG_DFL:
-        signal.signal(signal.SIGHUP, signal.default_int_handler)
+    _prepare_streams()
+    _unwind_on_signals()
     try:
         yield
     except EvenhandError as error:
@@ -50,6 +46,24 @@ def exit_statuses() -> Iterator[None]:
         tell(traceback.format_exc())
         tell("This is a fault in Evenhand, not in your data. Please report the lines above.")
         sys.exit(FAULT)
+
+
+def _prepare_streams() -> None:
+    for name in ("stdout", "stderr"):
+        # A scheduler can start a job with these closed.
+        if getattr(sys, name) is None:
+            setattr(sys, name, Path(os.devnull).open("w", encoding="utf-8"))  # noqa: SIM115
+    # On Windows, output that is sent to a file is in a code page, which lacks most letters.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")
+
+
+def _unwind_on_signals() -> None:
+    # Unwinding on termination, as on Ctrl-C, removes scratch files that hold people's data.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    for name in ("SIGHUP", "SIGBREAK"):
+        if (number := getattr(signal, name, None)) and signal.getsignal(number) == signal.SIG_DFL:
+            signal.signal(number, signal.default_int_handler)
 
 
 def tell(message: str) -> None:
@@ -139,7 +153,9 @@ def standard_output() -> Iterator[None]:
         _discard(sys.stdout)
     except OSError as error:
         _discard(sys.stdout)
-        raise OutputError(f"Cannot write to standard output: {error.strerror}.") from error
+        # On Windows, this is how a closed pipe shows.
+        if error.errno != errno.EINVAL:
+            raise OutputError(f"Cannot write to standard output: {error.strerror}.") from error
 
 
 def _discard(stream: TextIO) -> None:

@@ -1,22 +1,22 @@
 """A first look at a file: its columns, and a command to start from."""
 
 import json
-import os
-import shlex
-import subprocess
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
+from evenhand._shell import typed
+from evenhand.cli.running import tell
 from evenhand.errors import DataError, flag_of, listing, quoted
 from evenhand.people.guessing import columns as guessing
 from evenhand.people.guessing.columns import Seen
 from evenhand.people.guessing.noticing import as_flags
 from evenhand.people.guessing.suggesting import Suggestion, first_rows, suggest
 from evenhand.report import terminal
-from evenhand.report.cells import printable
+from evenhand.report.cells import spelled_out
 from evenhand.report.document import Bullets, Column, Document, Paragraph, Section
 from evenhand.report.document import Table as Grid
 from evenhand.results import RESULT_FORMAT, to_plain
@@ -60,9 +60,10 @@ class Survey:
             # On one line however long, so that it can be copied.
             if self.second_suggestion:
                 print("\nThe file can also answer another question:")
-                print(printable(self.second_suggestion))
+                _print_command(self.second_suggestion)
                 print("\nBut start with:", end="")
-            print(f"\n{printable(self.suggestion)}")
+            print()
+            _print_command(self.suggestion)
 
     def _document(self) -> Document:
         grid = Grid(
@@ -116,8 +117,18 @@ def _survey(files: Sequence[Path], spec: Spec, join: Sequence[Path] | None) -> S
 
 
 def _typed(*words: str) -> str:
-    command = ["evenhand", *words]
-    return subprocess.list2cmdline(command) if os.name == "nt" else shlex.join(command)
+    return typed(["evenhand", *words])
+
+
+def _print_command(command: str) -> None:
+    print(spelled_out(command))
+    try:
+        command.encode(sys.stdout.encoding)
+    except UnicodeError:
+        tell(
+            f"Warning: the command has letters that {sys.stdout.encoding} lacks, so they are "
+            "written as codes. To get them as they are, use --json."
+        )
 
 
 def _survey_of_workbook(files: Sequence[Path], spec: Spec, sheets: Sequence[str]) -> Survey:

@@ -12,6 +12,8 @@ from evenhand.results import Estimate
 _BREAKS = re.compile(r"\r\n|[\t\n\r\u2028\u2029]")
 # Control codes, and what UTF-8 or XML cannot hold.
 _UNPRINTABLE = re.compile(r"[\x00-\x1f\x7f-\x9f\ud800-\udfff\ufffe\uffff]")
+_LONGEST_WORD, _LONGEST_CELL, _LONGEST_TEXT = 400, 1_000, 6_000
+_LONG_WORD = re.compile(rf"(?<!\S)\S{{{_LONGEST_WORD + 1},}}")
 _PLAIN_FIRST_WORD = re.compile(r"[a-z][a-z'-]*(?:[ ,:;]|$)")
 
 
@@ -35,9 +37,24 @@ class ShownTable:
 
 
 def printable(text: str) -> str:
+    """Text for display. A label from a file can be of any length, so a vast one is cut."""
+    if len(text) > _LONGEST_WORD:
+        text = _LONG_WORD.sub(lambda word: shortened(word[0], _LONGEST_WORD), text)
+        text = shortened(text, _LONGEST_TEXT, kept=_LONGEST_TEXT // 4)
+    return in_order(spelled_out(text))
+
+
+def shortened(text: str, most: int, kept: int = 30) -> str:
+    """If it is longer than `most`, only its two ends, and how much lies between."""
+    if len(text) <= most:
+        return text
+    return f"{text[:kept]} [{len(text) - 2 * kept:,} more characters] {text[-kept:]}"
+
+
+def spelled_out(text: str) -> str:
     """Text on one line, with the characters that could act on a display spelled out."""
     line = _BREAKS.sub(" ", text)
-    return in_order(_UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line))
+    return _UNPRINTABLE.sub(lambda found: ascii(found[0])[1:-1], line)
 
 
 def level_word(level: str) -> str:
@@ -99,6 +116,6 @@ def _shown_cell(cell: Cell, style: Style, footnotes: dict[str, int]) -> ShownCel
         case str() if style == "verdict":
             return ShownCell(level_word(cell), level=cell)
         case str():
-            return ShownCell(cell)
+            return ShownCell(shortened(cell, _LONGEST_CELL))
         case _:
             return ShownCell(str(cell) if style == "text" else figure(cell, style))

@@ -1,6 +1,7 @@
 """Open files or a frame as a `Table`."""
 
 import os
+import traceback
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import replace
@@ -178,6 +179,10 @@ def _read_path(path: Path, spec: Reading, expected: Collection[str], engine: Eng
         if file.format in ("SPSS", "Stata"):
             return read_labeled(file, spec.encoding, engine)
         return _read_text(file, spec, expected, engine)
+    except DataError as error:
+        # A reader that stopped halfway still has its file open, and Windows could not delete that.
+        traceback.clear_frames(error.__traceback__)
+        raise
     except OSError as error:
         raise DataError(
             f"Cannot read {path}: {error.strerror}. Check that you may open it, that no other "

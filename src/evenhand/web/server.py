@@ -1,7 +1,6 @@
 """Starting the service: prepare the database once, say how to sign in, and run the workers."""
 
 import os
-import shlex
 import socket
 from collections.abc import Sequence
 from contextlib import closing
@@ -11,6 +10,7 @@ from tempfile import TemporaryDirectory
 
 import uvicorn
 
+from evenhand._shell import typed
 from evenhand.errors import OutputError, SpecError
 from evenhand.review import accounts
 from evenhand.review.errors import ConflictError
@@ -125,7 +125,7 @@ def _how_to_sign_in(database: Database) -> str:
     if any(not account.is_token and account.name != accounts.LOCAL for account in existing):
         return (
             "Sign in with your account. If no admin can: evenhand admin account NAME "
-            f"--role ROLE --database {shlex.quote(database.name) if database.is_sqlite else 'URL'}"
+            f"--role ROLE --database {typed([database.name]) if database.is_sqlite else 'URL'}"
         )
     taken = {token.name for token in existing}
     name = next(n for at in count() if (n := f"admin{at or ''}") not in taken)

@@ -19,6 +19,8 @@ from evenhand.review.errors import NotFoundError
 UPLOAD, ANSWER = "kept", "answer"
 KEPT_SECONDS, ANSWER_SECONDS = 3600, 600
 ROOT_PREFIX = "evenhand-uploads-"
+# On Windows these name a device, whatever their extension.
+_DEVICE = re.compile(r"(?i)(con|prn|aux|nul|(com|lpt)[\d\xb9\xb2\xb3]) *(\.|$)")
 
 Files = list[Path | None]
 
@@ -96,6 +98,8 @@ def _save(folder: Path, uploads: Sequence[UploadFile | None]) -> Files:
             continue
         # The name is kept for messages and reports, without anything that makes it a path.
         name = re.sub(r"[^\w .()-]", "_", upload.filename or "")[-60:].strip(". ")
+        if _DEVICE.match(name):
+            name = f"_{name}"
         paths.append(path := place / (name or "upload"))
         with path.open("wb") as file:
             shutil.copyfileobj(upload.file, file)

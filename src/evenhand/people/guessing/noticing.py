@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from evenhand._shell import typed
 from evenhand.errors import listing, quoted
 from evenhand.people import endings, filters
 from evenhand.people.dates import days
@@ -315,5 +316,5 @@ def as_flags(settings: Mapping[str, str | Sequence[str] | Literal[True]]) -> lis
 
 
 def as_typed(settings: Mapping[str, str | Sequence[str]]) -> str:
-    """Flags as they are typed. Double quotes work in every common shell."""
-    return " ".join(w if re.fullmatch(r"[\w.=-]+", w) else f'"{w}"' for w in as_flags(settings))
+    """Flags for a report, which goes to any shell. PowerShell's quotes come nearest to that."""
+    return typed(as_flags(settings), "pwsh")
