@@ -13,8 +13,9 @@ from python_multipart.exceptions import FormParserError
 from python_multipart.multipart import MultipartParser, parse_options_header
 from starlette.requests import Request
 
-STAMP, SECRET = "_page", "_secret"
-"""Hidden fields. One says which showing of which page this is; the other names a password."""
+STAMP, SECRET = "_page", "_secret:"
+"""Hidden fields. One says which showing of which page this is; the other, with a
+field's name after it, marks a password."""
 
 _MOST_TEXT_BYTES = 500_000
 # Anything else could send the browser to another site.
@@ -51,7 +52,8 @@ class Post(BaseModel):
         parts = dict(fields).get(STAMP, "").split(" ", 2)
         if len(parts) < 3 or not _OUR_ADDRESS.fullmatch(parts[1]):
             return None
-        unkept = {"csrf", STAMP, SECRET, *(value for name, value in fields if name == SECRET)}
+        marks = {name for name, _ in fields if name.startswith(SECRET)}
+        unkept = {"csrf", STAMP, *marks, *(mark.removeprefix(SECRET) for mark in marks)}
         content = ascii((address_of(request), fields, files))
         return cls(
             action=request.scope["path"],
