@@ -26,12 +26,15 @@ ALLOWED = {
     "submit review audit": """
         GET / | GET /docs | GET /try | POST /try | POST /predict | GET /password | POST /password
         POST /sign-out | GET /help | API GET /scorers | GET /scorers/{scorer}""",
-    "submit": "POST decisions | POST batches | POST resumes | POST files | GET files",
+    "submit": """
+        POST decisions | POST batches | POST resumes | POST files | GET files | GET files/{key}
+        POST files/{key} | POST uploads/{number} | POST uploads/{number}/undo""",
+    "submit audit": "GET uploads | GET uploads/{number}",
     "review": """
         POST reviews | POST reviews/undo | POST decisions/{number} | POST decisions/{number}/undo
         GET queue/next | POST queue/next""",
     "review audit": """
-        GET decisions | GET queue | GET export | GET decisions/{id:path} | GET decisions/{number}
+        GET decisions | GET queue | GET export | GET decisions/{id:text} | GET decisions/{number}
         GET /metrics | GET reviews | GET dashboard
         GET /audit | POST /audit | POST /audit/steps
         GET /audit/{key}/{name}/start | GET /audit/{key}/{name}/columns | POST /audit/{key}/delete
@@ -40,11 +43,15 @@ ALLOWED = {
         GET /resumes/{key}/blind-copies.zip | GET /resumes/{key}/key.csv
         GET /audit/{key}/{name}/values | POST /audit/{key}/{name}/values
         GET /audit/{key}/reports/{number} | GET /audit/{key}/reports/{number}/{part}.{kind}""",
-    "audit": "GET versions | GET /history",
+    "audit": "GET versions | GET /history | GET uploads/{number}/corrections",
     "": """
         GET /scorers | POST /scorers | POST /scorers/upload | POST retrain | GET erasures
         POST erasures | POST versions/{number}/restore | GET /accounts | POST /accounts
         POST /accounts/revoke | DELETE /accounts/{name} | POST delete | DELETE /scorers/{scorer}
+        POST cutoff | POST erase | GET erase | POST admissions | GET admissions | POST removals
+        GET unusual | POST unusual | POST unusual/keep | GET /set-up/{key}/columns
+        POST /set-up/{key}/columns | GET /set-up/{key}/values | POST /set-up/{key}/values
+        GET /set-up/{key}/preview | POST /set-up/{key}/preview
         POST /accounts/role | POST /accounts/reset | POST /accounts/restore | GET /accounts/{action}
         PATCH /accounts/{name} | POST /accounts/{name}/reset | POST /accounts/{name}/restore""",
 }

@@ -42,4 +42,5 @@ def fill(database: Database) -> None:
         for rows in (slice(_PAST), slice(_PAST, None))
     )
     setup.watch(database, "demo", NAME, spec, past, setup.Options(spot_checks=0.05))
-    importing.add(database, scorers.active_judge(database, NAME), logged)
+    judge = scorers.active_judge(database, NAME)
+    importing.add(database, "demo", judge, importing.read(judge, logged))

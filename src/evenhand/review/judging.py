@@ -16,6 +16,7 @@ from evenhand.attribution.reference.fitting import Fit
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import DataError, did_you_mean, listing, quoted
 from evenhand.review.blindness import hidden_in
+from evenhand.review.ranges import Doubter, Ranges
 from evenhand.review.scorer_settings import ScorerSettings
 from evenhand.review.store.database import as_json, now
 from evenhand.stats.intervals import Floats
@@ -41,6 +42,15 @@ class Submission:
     """Set when the features were derived, so that a repeat is recognized by its source."""
 
 
+def place_of(queued: Queued | None, rank: int) -> int | None:
+    return queued and QUEUES.index(queued) * QUEUE_SPAN + rank
+
+
+def digest_of(result: float, candidate: str | None, day: datetime | None, features: str) -> str:
+    content = f"{result!r} {candidate!r} {day} {features}"
+    return hashlib.sha256(content.encode()).hexdigest()[:32]
+
+
 class Judge:
     def __init__(
         self,
@@ -49,15 +59,18 @@ class Judge:
         version: int,
         model: ReferenceModel,
         fit: Fit,
-        limits: Mapping[str, float],
+        limits: Mapping[str, float | None],
+        ranges: Ranges,
+        erasures: int = 0,
     ) -> None:
         settings = settings.model_copy(update={"hidden": hidden_in(model, settings.hidden)})
         self.scorer, self.settings, self.version, self.model = scorer, settings, version, model
-        self.fit = fit
+        self.fit, self.erasures = fit, erasures
         self.spec = settings.spec.model_copy(update=limits)
         self.explainer = Explainer(model, self.spec)
-        self._known = {*settings.features, *settings.groups}
-        self._real_names = {folded(name): name for name in self._known}
+        self.doubter = Doubter(model, self.spec.score, ranges)
+        self.columns = {*settings.features, *settings.groups}
+        self._real_names = {folded(name): name for name in self.columns}
         self._cleaner = cleaner_for(self.spec.decision or "", self.spec)
 
     def rows(self, submissions: Sequence[Submission]) -> list[dict[str, Any]]:
@@ -65,25 +78,27 @@ class Judge:
         decisions, explanations = self.explain(
             records, values, results, hidden=self.settings.hidden
         )
-        passed = self._passed(results)
+        passed = self.passed(results)
         effect = decisions.proxy_effect
         # The larger the loss, the earlier; the arctangent fits any loss into the span.
         gain = self.explainer.sign * np.where(np.isnan(effect), 0, effect) / self.model.spread
         ranks = ((np.arctan(gain) / 4 + 0.5) * QUEUE_SPAN).astype(np.int64)
         received, rows = now(), []
+        expected = decisions.base + decisions.contributions.sum(axis=0)
+        doubts = self.doubter.doubts(results, values, expected)
         columns = (results, passed, decisions.band, decisions.decisive, ranks)
-        for one, record, explanation, result, passes, band, decisive, rank in zip(
-            submissions, records, explanations, *(c.tolist() for c in columns), strict=True
+        for one, record, explanation, doubt, result, passes, band, decisive, rank in zip(
+            submissions, records, explanations, doubts, *(c.tolist() for c in columns), strict=True
         ):
             queued = self._queued(one.id, BANDS[band], DECISIVE[decisive])
             features = as_json(record)
-            content = f"{result!r} {one.candidate!r} {one.decided_at} {features}"
             rows.append(
                 {
                     "scorer": self.scorer,
                     "id": one.id,
                     "candidate": one.candidate,
-                    "digest": one.digest or hashlib.sha256(content.encode()).hexdigest()[:32],
+                    "digest": one.digest
+                    or digest_of(result, one.candidate, one.decided_at, features),
                     "decided_at": one.decided_at or received,
                     "result": result,
                     "passed": passes,
@@ -94,7 +109,8 @@ class Judge:
                     "decisive": DECISIVE[decisive],
                     "explanation": to_json(explanation, inf_nan_mode="null").decode(),
                     "queued": queued,
-                    "place": queued and QUEUES.index(queued) * QUEUE_SPAN + rank,
+                    "place": place_of(queued, rank),
+                    "doubt": doubt,
                 }
             )
         return rows
@@ -135,6 +151,11 @@ class Judge:
         choices = listing([*spec.favorable, *spec.unfavorable])
         raise DataError(f"`decision` cannot be {quoted(text)}. Send one of {choices}.")
 
+    def worded(self, result: float) -> Value:
+        """The reverse of `result_of`."""
+        spec = self.spec
+        return result if spec.score else (spec.unfavorable, spec.favorable)[int(result)][0]
+
     def _read(
         self, submissions: Sequence[Submission]
     ) -> tuple[list[dict[str, Value]], Floats, list[Floats]]:
@@ -152,7 +173,7 @@ class Judge:
 
     def _record(self, given: dict[str, Value]) -> dict[str, Value]:
         """Under the real names, in one order and without nulls, so that equal content is equal."""
-        if not given.keys() <= self._known:
+        if not given.keys() <= self.columns:
             renamed = {self._real_name(name): value for name, value in given.items()}
             if len(renamed) < len(given):
                 raise DataError("A feature is given twice, in two spellings. Send it once.")
@@ -160,14 +181,14 @@ class Judge:
         return {name: value for name, value in sorted(given.items()) if value is not None}
 
     def _real_name(self, name: str) -> str:
-        if (real := name if name in self._known else self._real_names.get(folded(name))) is None:
+        if (real := name if name in self.columns else self._real_names.get(folded(name))) is None:
             raise DataError(
                 f"Scorer {quoted(self.scorer)} has no feature {quoted(name)}."
-                f"{did_you_mean(name, self._known)} It takes {listing(sorted(self._known), 30)}."
+                f"{did_you_mean(name, self.columns)} It takes {listing(sorted(self.columns), 30)}."
             )
         return real
 
-    def _passed(self, results: Floats) -> NDArray[np.bool_]:
+    def passed(self, results: Floats) -> NDArray[np.bool_]:
         if self.spec.cutoff is None:
             return np.asarray(results == 1)
         return self.explainer.sign * (results - self.spec.cutoff) >= 0

@@ -18,7 +18,7 @@ DEFAULT_SPOT_CHECKS = 0.02
 _KEPT = {
     "decision", "favorable", "unfavorable", "score", "cutoff", "lower_is_better",
     "builtin_recodes", "model", "seed", "title", "ratio_band", "difference_band", "where",
-    "join_on",
+    "join_on", "date", "date_order", "undecided",
 }  # fmt: skip
 
 
@@ -35,6 +35,9 @@ class ScorerSettings(BaseModel):
     spot_checks: float
     salt: str
     """Keeps whoever chooses the ids from knowing which will be spot checks."""
+
+    candidate: str | None = None
+    """The column that ties one person's decisions together, unless it is named `candidate`."""
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude={"spec": _unset(self.spec)})
@@ -66,6 +69,7 @@ def settle(
         "recode": {table.column(typed): values for typed, values in spec.recode.items()},
         "wording": {table.column(typed): words for typed, words in spec.wording.items()},
         "id": spec.id and table.column(spec.id),
+        "date": spec.date and table.column(spec.date),
     }
     return ScorerSettings(
         spec=Spec.model_validate(kept),

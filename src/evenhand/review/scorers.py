@@ -5,6 +5,7 @@ from datetime import datetime
 from functools import lru_cache
 from typing import Any
 
+import numpy as np
 import sqlalchemy as sa
 from pydantic import TypeAdapter
 from pydantic_core import from_json
@@ -14,16 +15,20 @@ from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.attribution.result import ExplainResult
 from evenhand.errors import quoted
 from evenhand.results import Estimate, to_plain
+from evenhand.review import ranges
 from evenhand.review.errors import NotFoundError
 from evenhand.review.judging import Judge
 from evenhand.review.scorer_settings import ScorerSettings
 from evenhand.review.store import history
 from evenhand.review.store.database import Database, as_json, now
-from evenhand.review.store.schema import events, scorers, versions
+from evenhand.review.store.schema import decisions, events, past_decisions, scorers, versions
 
 NAME_PATTERN = r"^[A-Za-z0-9][A-Za-z0-9._-]{0,63}$"
 
-_ACTIVE = sa.select(scorers.c.active_version).where(scorers.c.name == sa.bindparam("key"))
+_ACTIVE = sa.select(scorers.c.active_version, scorers.c.erasures).where(
+    scorers.c.name == sa.bindparam("key")
+)
+_ROWS_FOR_RANGES = 5_000
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,7 @@ class Version:
     weights: dict[str, Estimate] | None
     note: str
     """Why the flag limit is what it is."""
+    cutoff: float | None
 
 
 def watched(database: Database) -> list[WatchedScorer]:
@@ -78,7 +84,18 @@ def describe(judge: Judge) -> WatchedScorer:
 def active_judge(database: Database, name: str) -> Judge:
     if (row := database.look_up(_ACTIVE, name)) is None:
         raise unknown(name)
+    if (judge := judge_of(database, name, row[0])).erasures == row[1]:
+        return judge
+    judge_of.cache_clear()
     return judge_of(database, name, row[0])
+
+
+def lock(connection: sa.Connection, name: str, *, against_posts: bool = False) -> int:
+    """Keep other changes to a scorer waiting until the transaction ends. Returns its version."""
+    query = sa.select(scorers.c.active_version).where(scorers.c.name == name)
+    if (active := connection.scalar(query.with_for_update(key_share=not against_posts))) is None:
+        raise unknown(name)
+    return int(active)
 
 
 def unknown(name: str) -> NotFoundError:
@@ -87,34 +104,66 @@ def unknown(name: str) -> NotFoundError:
 
 @lru_cache(maxsize=256)
 def judge_of(database: Database, name: str, number: int) -> Judge:
-    """A version never changes, so each worker can keep it."""
-    query = sa.select(scorers.c.settings, versions).join(versions)
+    """Only an erasure changes a version, so each worker can keep it until the next."""
+    query = sa.select(scorers.c.settings, scorers.c.erasures, versions).join(versions)
     with database.reading() as connection:
         row = connection.execute(
             query.where(scorers.c.name == name, versions.c.number == number)
         ).first()
     if row is None:
         raise NotFoundError(f"Scorer {quoted(name)} has no version {number}.")
+    settings, summary = ScorerSettings.model_validate_json(row.settings), from_json(row.summary)
+    cutoff = settings.spec.cutoff if row.cutoff is None else row.cutoff
     return Judge(
         name,
-        ScorerSettings.model_validate_json(row.settings),
+        settings,
         number,
         TypeAdapter(ReferenceModel).validate_python(from_json(row.model)),
-        TypeAdapter(Fit).validate_python(from_json(row.summary)["fit"]),
-        {"watch_above": row.watch_above, "flag_above": row.flag_above},
+        TypeAdapter(Fit).validate_python(summary["fit"]),
+        {"watch_above": row.watch_above, "flag_above": row.flag_above, "cutoff": cutoff},
+        summary["ranges"] if "ranges" in summary else _first_ranges(database, name, settings),
+        row.erasures,
     )
+
+
+def _first_ranges(database: Database, name: str, settings: ScorerSettings) -> ranges.Ranges:
+    """For a version that was stored without ranges, those of the scorer's first decisions."""
+    for table in (past_decisions, decisions):
+        query = sa.select(table.c.result, table.c.features).where(table.c.scorer == name)
+        with database.reading() as connection:
+            if rows := connection.execute(query.order_by("number").limit(_ROWS_FOR_RANGES)).all():
+                break
+    records = [from_json(row.features) for row in rows]
+    columns = {
+        column: np.array([v for one in records if isinstance(v := one.get(column), float)])
+        for column in settings.features
+        if column not in settings.spec.categorical
+    }
+    if settings.spec.score:
+        columns[settings.spec.score] = np.array([row.result for row in rows])
+    return ranges.learn(columns)
 
 
 def versions_of(database: Database, name: str) -> list[Version]:
     """Newest first."""
-    active = active_judge(database, name).version
+    judge = active_judge(database, name)
     shown = [column for column in versions.c if column.name != "model"]
     query = sa.select(*shown).where(versions.c.scorer == name).order_by(versions.c.number.desc())
     with database.reading() as connection:
         rows = connection.execute(query).mappings().all()
     return TypeAdapter(list[Version]).validate_python(
-        [{**row, **from_json(row["summary"]), "active": row["number"] == active} for row in rows]
+        [
+            {**row, **from_json(row["summary"]), "active": row["number"] == judge.version}
+            | ({"cutoff": judge.settings.spec.cutoff} if row["cutoff"] is None else {})
+            for row in rows
+        ]
     )
+
+
+def version(database: Database, name: str, number: int) -> Version:
+    if found := [one for one in versions_of(database, name) if one.number == number]:
+        return found[0]
+    raise NotFoundError(f"Scorer {quoted(name)} has no version {number}.")
 
 
 def first_version(database: Database, name: str) -> int:
@@ -129,17 +178,23 @@ def newest_version(connection: sa.Connection, name: str) -> int:
     return int(connection.execute(query).scalar_one())
 
 
-def version_row(
-    name: str, number: int, fitted: ExplainResult, flag_above: float, note: str
-) -> dict[str, Any]:
+def ranges_of(fitted: ExplainResult, score: str | None) -> ranges.Ranges:
+    detail = fitted._whole()
+    pairs = zip(detail.model.features, detail.values, strict=True)
+    columns = {feature.column: values for feature, values in pairs if feature.is_numeric}
+    return ranges.learn(columns | ({score: detail.decisions.score} if score else {}))
+
+
+def version_row(judge: Judge, fitted: ExplainResult, note: str) -> dict[str, Any]:
     summary = {"rows": fitted.rows.used, "fit": fitted.fit, "weights": fitted.weights, "note": note}
     return {
-        "scorer": name,
-        "number": number,
+        "scorer": judge.scorer,
+        "number": judge.version,
         "model": as_json(to_plain(fitted.reference_model)),
-        "summary": as_json(to_plain(summary)),
-        "watch_above": fitted.watch_above,
-        "flag_above": flag_above,
+        "summary": as_json(to_plain(summary) | {"ranges": judge.doubter.ranges}),
+        "watch_above": judge.spec.watch_above,
+        "flag_above": judge.spec.flag_above,
+        "cutoff": judge.spec.cutoff,
         "created_at": now(),
     }
 
@@ -149,9 +204,9 @@ def activate(connection: sa.Connection, name: str, number: int) -> None:
 
 
 def restore(database: Database, actor: str, name: str, number: int) -> None:
-    """Judge new decisions by an earlier version, with its limits."""
-    if number not in [version.number for version in versions_of(database, name)]:
-        raise NotFoundError(f"Scorer {quoted(name)} has no version {number}.")
+    """Judge new decisions by an earlier version, with its limits and its pass mark."""
+    version(database, name, number)
     with database.writing() as connection:
-        activate(connection, name, number)
-        history.record(connection, actor, "restore", name, version=number)
+        if lock(connection, name) != number:
+            activate(connection, name, number)
+            history.record(connection, actor, "restore", name, version=number)

@@ -39,6 +39,8 @@ async def _service(request: Request) -> Service:
 
 Anyone = Annotated[Caller, _one_of(*SUBMITTERS, *READERS)]
 Submitter = Annotated[Caller, _one_of(*SUBMITTERS)]
+Uploader = Annotated[Caller, _one_of(*SUBMITTERS, *AUDITORS)]
+"""Those who add files, or may see who did."""
 Reviewer = Annotated[Caller, _one_of(*REVIEWERS)]
 Reader = Annotated[Caller, _one_of(*READERS)]
 Auditor = Annotated[Caller, _one_of(*AUDITORS)]

@@ -3,7 +3,7 @@
 import asyncio
 import os
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from typing import Any
 
 from fastapi import Depends, FastAPI
@@ -20,11 +20,23 @@ from evenhand.web.access import ServiceDep, check_form
 from evenhand.web.analysis.jobs import StillWorkingError
 from evenhand.web.answers import Answers
 from evenhand.web.api import admin, decisions, metrics, predict, scorers
+from evenhand.web.api import uploads as upload_api
 from evenhand.web.api.shapes import Problem
 from evenhand.web.gate import API_PREFIX, Gate
 from evenhand.web.pages import admin as admin_pages
-from evenhand.web.pages import audit, docs, resumes, review, session, trial
+from evenhand.web.pages import (
+    audit,
+    docs,
+    erasing,
+    resumes,
+    review,
+    session,
+    set_up,
+    trial,
+    versions,
+)
 from evenhand.web.pages import scorers as scorer_pages
+from evenhand.web.pages import uploads as upload_pages
 from evenhand.web.posting import once
 from evenhand.web.service import CONFIG_VARIABLE, Config, Service, load_models
 
@@ -60,11 +72,12 @@ def create_app(config: Config) -> FastAPI:
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
         lifespan=lifespan,
     )
-    for api in (decisions, scorers, predict, admin):
+    for api in (decisions, scorers, upload_api, predict, admin):
         app.include_router(api.router, prefix=API_PREFIX, responses=_REFUSALS)
     for api in (predict, metrics):
         app.include_router(api.router, responses=_REFUSALS)
-    for pages in (session, review, scorer_pages, admin_pages, audit, resumes, trial, docs):
+    of_scorers = (scorer_pages, set_up, upload_pages, versions, erasing)
+    for pages in (session, review, *of_scorers, admin_pages, audit, resumes, trial, docs):
         app.include_router(
             pages.router, dependencies=[Depends(check_form)], include_in_schema=False
         )
@@ -96,6 +109,9 @@ def _declare_tokens(schema: dict[str, Any]) -> None:
 
 
 async def _sweep_forever(service: Service) -> None:
+    # A service that was stopped while someone read the database may have left erased rows in it.
+    with suppress(EvenhandError):
+        await asyncio.to_thread(service.database.scrub)
     while True:
         await asyncio.sleep(60)
         await asyncio.to_thread(uploads.sweep, service.uploads)

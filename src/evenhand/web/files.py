@@ -11,9 +11,6 @@ from fastapi import UploadFile
 from evenhand._extras import require
 from evenhand.attribution.live import Value
 from evenhand.errors import DataError
-from evenhand.review import scorers
-from evenhand.review.learning import setup
-from evenhand.review.queue import importing
 from evenhand.settings.spec import Spec
 from evenhand.web.isolated import isolated
 from evenhand.web.service import Service
@@ -29,38 +26,6 @@ def needed(path: Path | None, what: str) -> Path:
 def spec_from(service: Service, upload: UploadFile | None) -> Spec:
     with on_disk(service.uploads, upload) as (path,):
         return Spec.load(path) if path else Spec()
-
-
-def set_up(
-    service: Service,
-    actor: str,
-    name: str,
-    spec: Spec,
-    files: tuple[UploadFile | None, UploadFile | None],
-    options: setup.Options,
-) -> setup.Started:
-    with on_disk(service.uploads, *files) as (past, join):
-        past = needed(past, "the past decisions")
-        return isolated(
-            partial(setup.watch, service.database, actor, name, spec, past, options, join)
-        )
-
-
-def add_file(
-    service: Service,
-    name: str,
-    files: tuple[UploadFile | None, UploadFile | None],
-    spec: UploadFile | None,
-) -> importing.Added:
-    given = spec_from(service, spec)
-    with on_disk(service.uploads, *files) as (path, join):
-        export = needed(path, "the decisions")
-
-        def work() -> importing.Added:
-            judge = scorers.active_judge(service.database, name)
-            return importing.add(service.database, judge, export, join, given)
-
-        return isolated(work)
 
 
 def resume_features(

@@ -33,10 +33,10 @@ def in_utc(moment: datetime) -> datetime:
     return moment.astimezone(UTC) if moment.tzinfo else moment.replace(tzinfo=UTC)
 
 
-def read_dates(texts: Iterable[str], place: str) -> dict[str, datetime]:
+def read_dates(texts: Iterable[str], place: str, order: Order | None = None) -> dict[str, datetime]:
     """Each text's moment in UTC, for the decisions that the service logs."""
     moments = {}
-    for text, moment in _read_column(texts, place, None, _LAST_SHORT_YEAR, _ADVICE).items():
+    for text, moment in _read_column(texts, place, order, _LAST_SHORT_YEAR).items():
         try:
             moments[text] = in_utc(moment)
         except ValueError:
@@ -49,8 +49,7 @@ def read_days(
 ) -> dict[str, date]:
     """Each text's day as it is written. In `past` dates, such as births, 68 is 1968."""
     last_year = date.today().year if past else _LAST_SHORT_YEAR
-    advice = "Say which with --date-order day-first or --date-order month-first."
-    moments = _read_column(texts, place, order, last_year, advice)
+    moments = _read_column(texts, place, order, last_year)
     return {text: moment.date() for text, moment in moments.items()}
 
 
@@ -68,7 +67,7 @@ def full_year(digits: str, last_year: int) -> int:
 
 
 def _read_column(
-    texts: Iterable[str], place: str, order: Order | None, last_year: int, if_torn: str
+    texts: Iterable[str], place: str, order: Order | None, last_year: int
 ) -> dict[str, datetime]:
     """Unless `order` is given, `1/2/2026` is read only if another date shows which is the day."""
     readings = {text: _readings(text.strip(), order, last_year) for text in dict.fromkeys(texts)}
@@ -85,7 +84,7 @@ def _read_column(
     if not any(against) and (torn := [t for t, (one, other) in readings.items() if one != other]):
         raise DataError(
             f"{place} has {quoted(torn[0])}, and no date in it shows whether the day or the "
-            f"month comes first. {if_torn}"
+            "month comes first. Say which with --date-order day-first or --date-order month-first."
         )
     return {text: read for text, both in readings.items() if (read := both[bool(against[0])])}
 

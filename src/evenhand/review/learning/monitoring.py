@@ -19,6 +19,7 @@ from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report.formatting import figure
 from evenhand.results import Estimate
 from evenhand.review.judging import Judge
+from evenhand.review.queue import doubts
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions
 from evenhand.review.store.tallies import Cell
@@ -65,7 +66,8 @@ class Latest:
 
 def latest(database: Database, scorer: str) -> Latest:
     query = sa.select(decisions.c.result, decisions.c.features)
-    query = query.where(decisions.c.scorer == scorer).order_by(decisions.c.number.desc())
+    query = query.where(decisions.c.scorer == scorer, ~doubts.IN_DOUBT)
+    query = query.order_by(decisions.c.number.desc())
     with database.reading() as connection:
         rows = connection.execute(query.limit(RECENT)).all()
     return Latest(np.array([row.result for row in rows]), [from_json(row.features) for row in rows])
@@ -148,6 +150,11 @@ def drift(database: Database, judge: Judge, hidden: Sequence[str]) -> Drift:
         warnings.append(
             f"Recent decisions have values of {listing(new)} that this version has no weight for, "
             "so it cannot tell what they did. Retrain to learn them."
+        )
+    if unusual := doubts.count(database, judge.scorer):
+        warnings.append(
+            f"Decisions with a value that looks like a mistake: {unusual:,}. They count in these "
+            "rates until an admin removes them, under Add decisions."
         )
     return Drift(recent, " ".join(filter(None, warnings)) or None)
 

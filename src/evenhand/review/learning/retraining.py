@@ -1,55 +1,69 @@
 """A new version: the reference model refitted, and the flag limit recalibrated."""
 
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
 import sqlalchemy as sa
 from pydantic_core import from_json
 
 from evenhand.attribution.explain import explain
+from evenhand.attribution.live import Value
 from evenhand.attribution.result import ExplainResult
 from evenhand.attribution.target import target_column
 from evenhand.review import scorers
 from evenhand.review.judging import Judge
-from evenhand.review.learning import calibration, monitoring
+from evenhand.review.learning import calibration, forgetting, monitoring
+from evenhand.review.queue import doubts
 from evenhand.review.store import history
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions, past_decisions, versions
-from evenhand.review.store.schema import scorers as scorers_table
 from evenhand.tables.formats.frames import PlainTable
+
+Example = tuple[float, dict[str, Value]]
+"""A result, and the features that led to it."""
 
 
 def retrain(database: Database, actor: str, name: str) -> scorers.Version:
     # Fitting takes a while, so it comes before the lock, and decisions keep arriving.
-    judge = scorers.active_judge(database, name)
-    fitted, latest = _refit(database, judge), monitoring.latest(database, name)
-    own = versions.c.scorer == name
+    judge, absurd = scorers.active_judge(database, name), list[dict[str, Any]]()
+    fitted = refit(judge, _examples(database, judge, absurd))
+    if absurd:
+        with database.writing() as connection:
+            marking = decisions.update().where(decisions.c.number == sa.bindparam("own"))
+            connection.execute(marking, absurd)
+    latest, left_out = monitoring.latest(database, name), doubts.count(database, name)
+    ranges = scorers.ranges_of(fitted, judge.spec.score)
     with database.writing() as connection:
-        active = connection.scalar(
-            sa.select(scorers_table.c.active_version)
-            .where(scorers_table.c.name == name)
-            .with_for_update(key_share=True)
-        )
-        if active is None:
-            raise scorers.unknown(name)
-        before = connection.execute(
-            sa.select(versions.c.flag_above).where(own, versions.c.number == active)
-        ).scalar_one()
+        active = (versions.c.scorer == name, versions.c.number == scorers.lock(connection, name))
+        before, cutoff = connection.execute(
+            sa.select(versions.c.flag_above, versions.c.cutoff).where(*active)
+        ).one()
         verdicts = _take_new_verdicts(connection, name)
         limit, note = calibration.recalibrated(
             before, fitted.watch_above, verdicts.count("override"), len(verdicts)
         )
         number = scorers.newest_version(connection, name) + 1
         limits = {"watch_above": fitted.watch_above, "flag_above": limit}
-        new = Judge(name, judge.settings, number, fitted.reference_model, fitted.fit, limits)
+        limits |= {} if cutoff is None else {"cutoff": cutoff}
+        new = Judge(
+            name, judge.settings, number, fitted.reference_model, fitted.fit, limits, ranges
+        )
+        if left_out:
+            note += f" Decisions left out for an unusual value: {left_out:,}."
         if latest.records:
             note += (
                 f" Of the latest {len(latest.records):,} decisions, it would flag "
                 f"{latest.flagged(new):,}, against {latest.flagged(judge):,} for version "
                 f"{judge.version}."
             )
-        row = scorers.version_row(name, number, fitted, limit, note)
-        connection.execute(versions.insert(), row)
+        connection.execute(versions.insert(), scorers.version_row(new, fitted, note))
         scorers.activate(connection, name, number)
         history.record(connection, actor, "retrain", name, version=number, flag_above=limit)
-    return next(v for v in scorers.versions_of(database, name) if v.number == number)
+    # Someone may have been erased during the fit, or before erasing did this itself.
+    if forgetting.forget_unused_values(database, name):
+        database.scrub()
+    return scorers.version(database, name, number)
 
 
 def reviewed_flags(database: Database, name: str) -> int:
@@ -74,28 +88,43 @@ def _take_new_verdicts(connection: sa.Connection, name: str) -> list[str]:
     return list(verdicts)
 
 
-def _refit(database: Database, judge: Judge) -> ExplainResult:
+def _examples(database: Database, judge: Judge, absurd: list[dict[str, Any]]) -> Iterator[Example]:
+    """All but those in doubt. Any that nobody has checked, and that are far off, go to `absurd`."""
+    c, past = decisions.c, past_decisions.c
+    # A past decision that was also logged later counts once.
+    logged = sa.exists().where(c.id == past.id, c.scorer == judge.scorer)
+    earlier = sa.select(past.result, past.features).where(past.scorer == judge.scorer, ~logged)
+    later = sa.select(c.number, c.doubt, c.result, c.features)
+    later = later.where(c.scorer == judge.scorer, ~doubts.IN_DOUBT)
+    with database.streaming() as connection:
+        for result, features in connection.execute(earlier.order_by(past.number)):
+            yield result, from_json(features)
+        for rows in connection.execute(later.order_by(c.number)).partitions():
+            records = [from_json(row.features) for row in rows]
+            results = np.array([row.result for row in rows])
+            found = judge.doubter.doubts(results, judge.explainer.values(records))
+            for row, record, doubt in zip(rows, records, found, strict=True):
+                if doubt and row.doubt != doubts.KEPT:
+                    absurd.append({"own": row.number, "doubt": doubt})
+                else:
+                    yield row.result, record
+
+
+def refit(judge: Judge, examples: Iterable[Example]) -> ExplainResult:
     """The model imitates the scorer, so it learns from its results and never from reviews."""
     spec, features = judge.spec, judge.settings.features
-    target, c = target_column(spec), decisions.c
-    words = None if spec.score else (spec.unfavorable[0], spec.favorable[0])
+    target = target_column(spec)
     columns: dict[str, list[object]] = {name: [] for name in (target, *features)}
-    # A past decision that was also logged later counts once.
-    logged = sa.exists().where(c.id == past_decisions.c.id, c.scorer == judge.scorer)
-    with database.streaming() as connection:
-        for table, wanted in ((past_decisions, ~logged), (decisions, sa.true())):
-            query = sa.select(table.c.result, table.c.features).order_by(*table.primary_key)
-            query = query.where(table.c.scorer == judge.scorer, wanted)
-            for result, stored in connection.execute(query):
-                columns[target].append(words[int(result)] if words else result)
-                record = from_json(stored)
-                for name in features:
-                    value = record.get(name)
-                    is_flag = isinstance(value, bool) and name not in spec.categorical
-                    columns[name].append(int(value) if is_flag else value)
+    for result, record in examples:
+        columns[target].append(judge.worded(result))
+        for name in features:
+            value = record.get(name)
+            is_flag = isinstance(value, bool) and name not in spec.categorical
+            columns[name].append(int(bool(value)) if is_flag else value)
     kept = {
         key: {column: v for column, v in getattr(spec, key).items() if column in columns}
         for key in ("recode", "wording")
     }
-    spec = spec.model_copy(update=kept | {"decimal": ".", "id": None, "where": {}})
+    of_files: dict[str, object] = {"id": None, "where": {}, "date": None, "undecided": {}}
+    spec = spec.model_copy(update=kept | of_files | {"decimal": "."})
     return explain(PlainTable("the stored decisions", columns), spec=spec)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from datetime import datetime
 from typing import Any
 
 import numpy as np
@@ -43,7 +44,9 @@ class Export:
         if lacking := [name for name in wanted if name not in present]:
             self.notes.append(f"{table.name} lacks {listing(lacking)}, so those count as unknown.")
         extra = [spec.id or found_in(table, "id")]
-        extra += [found_in(table, "candidate"), found_in(table, "decided_at")]
+        extra += [found_in(table, settings.candidate or "candidate")]
+        extra += [spec.date or found_in(table, "decided_at")]
+        self.columns, self._date_column = list(present), extra[-1]
         loaded = load_people(table, spec, [target_column(spec), *present.values(), *extra])
         self.notes += loaded.remarks
         target = read_target(loaded, spec)
@@ -74,6 +77,10 @@ class Export:
             pairs = zip(self._columns, values, strict=True)
             yield {name: value for name, value in pairs if value is not None}
 
+    def times(self) -> dict[str, datetime]:
+        place = f"{self._name}: column {quoted(self._date_column)}"
+        return read_dates(filter(None, self._dates), place, self._spec.date_order)
+
     def submissions(self, settings: ScorerSettings) -> list[Submission]:
         if len(self.ids) > MOST_DECISIONS:
             raise DataError(
@@ -86,12 +93,10 @@ class Export:
                 + (
                     f"Fill in column {quoted(self._spec.id)}."
                     if self._spec.id
-                    else "Name the id column, which in a spec is `id`."
+                    else "Name the id column with --id."
                 )
             )
-        times = read_dates(filter(None, self._dates), f"{self._name}: column 'decided_at'")
-        if undated := sum(not date for date in self._dates):
-            self.notes.append(f"Decisions with no decided_at, which are dated today: {undated:,}.")
+        times = self.times()
         words = (settings.spec.unfavorable, settings.spec.favorable)
         return [
             Submission(

@@ -9,7 +9,7 @@ import sqlalchemy as sa
 
 from evenhand.errors import DataError
 from evenhand.review.errors import ConflictError
-from evenhand.review.judging import QUEUE_SPAN, QUEUES
+from evenhand.review.judging import QUEUE_SPAN, place_of
 from evenhand.review.queue.decisions import Row, Verdict
 from evenhand.review.store import history, tallies
 from evenhand.review.store.database import Database, now
@@ -119,14 +119,16 @@ def _place(row: Row, review: Row) -> int | None:
     """Where it waited. A correction since may have put it in another queue, or in none."""
     if review["earlier_verdict"] or not row["queued"]:
         return None
-    return QUEUES.index(row["queued"]) * QUEUE_SPAN + (review["earlier_place"] or 0) % QUEUE_SPAN
+    return place_of(row["queued"], (review["earlier_place"] or 0) % QUEUE_SPAN)
 
 
 def _move(
     database: Database, connection: sa.Connection, row: Row, verdict: str | None, place: int | None
 ) -> bool:
     c, revision = decisions.c, row["revision"]
-    unchanged = decisions.update().where(c.number == row["number"], c.revision == revision)
+    # A correction changes the digest, and may have moved it to another tally.
+    same = (c.number == row["number"], c.revision == revision, c.digest == row["digest"])
+    unchanged = decisions.update().where(*same)
     update = unchanged.values(verdict=verdict, revision=revision + 1, place=place)
     if not connection.execute(update).rowcount:
         return False

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import AbstractContextManager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
 from functools import cache
 from pathlib import Path
@@ -31,6 +31,7 @@ _SQLITE_SETTINGS = (
 # All that SQLite says of a quota, or of having no room for the files beside the database.
 _FAILED_WRITES = ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_FSYNC")
 _WAIT_SECONDS = 60
+_SCRUB_ATTEMPTS, _SCRUB_WAIT_MILLISECONDS, _SCRUB_PAUSE_SECONDS = 15, 20, 0.5
 _MIGRATION_LOCK = 0x6576656E
 _UNTRANSLATABLE = "22P05"
 
@@ -67,6 +68,7 @@ class Database:
             threading.Lock() if self.is_sqlite else nullcontext()
         )
         self._looking = threading.Lock()
+        self._scrubbing, self._closed = threading.Lock(), threading.Event()
         self._lookups: sa.PoolProxiedConnection | None = None
         if self.is_sqlite:
             sa.event.listen(self._engine, "connect", self._set_up_sqlite)
@@ -193,13 +195,32 @@ class Database:
                     f"Cannot write {path}: {cause}. Free some space, or choose another place."
                 ) from error
 
-    def scrub(self) -> None:
-        """Empty SQLite's log, which would otherwise still hold rows that were deleted."""
-        if self.is_sqlite:
-            with self.reading() as connection:
-                connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    def scrub(self) -> bool:
+        """Clear deleted rows out of SQLite's files. False if a reader still needs them.
+
+        Waiting for the reader would hold up every write, so the attempts go on in the background.
+        """
+        if not self.is_sqlite or any(self._checkpoint() for _ in range(_SCRUB_ATTEMPTS)):
+            return True
+        threading.Thread(target=self._scrub_when_free, daemon=True).start()
+        return False
+
+    def _scrub_when_free(self) -> None:
+        # One thread at a time is enough, and the next in line checks again.
+        with self._scrubbing, suppress(sa.exc.DBAPIError, DiskFullError):
+            while not (self._closed.wait(_SCRUB_PAUSE_SECONDS) or self._checkpoint()):
+                pass
+
+    def _checkpoint(self) -> bool:
+        with self._turn, self.reading() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_SCRUB_WAIT_MILLISECONDS}")
+            try:
+                return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
 
     def close(self) -> None:
+        self._closed.set()
         if self._lookups:
             self._lookups.close()
             self._lookups = None

@@ -136,6 +136,8 @@ reviews = sa.Table(
     _required("verdict", sa.Text),
     _required("note", sa.Text),
     _required("at", _Time),
+    # The result that was reviewed, once a correction has changed it.
+    sa.Column("passed", sa.Boolean),
     # What undoing it puts back.
     sa.Column("earlier_verdict", sa.Text),
     sa.Column("earlier_place", sa.BigInteger),
@@ -157,7 +159,6 @@ uploads = sa.Table(
     _required("number", _Serial, primary_key=True),
     _required("scorer", sa.Text, sa.ForeignKey("scorers.name")),
     _required("file", sa.Text),
-    _required("fingerprint", sa.Text),
     _required("actor", sa.Text),
     _required("at", _Time),
     *(_required(name, sa.Integer) for name in ("new", "repeated", "corrected")),

@@ -1,13 +1,16 @@
 """The page on which columns are picked: its fields, its first guesses and its checks."""
 
 from collections.abc import Mapping, Sequence
+from concurrent.futures import Executor
 
-from evenhand.errors import SpecError, flag_of, quoted
+from evenhand.errors import EvenhandError, SpecError, flag_of, quoted
 from evenhand.settings.base import EVERYDAY, HEADINGS, OTHER_RESULTS, READING, Declared
 from evenhand.web import forms
-from evenhand.web.analysis.drafts import Draft
+from evenhand.web.analysis import looking, mistakes
+from evenhand.web.analysis.drafts import Draft, Upload
 from evenhand.web.analysis.looking import MOST_VALUES, Column, Look, Sheets
 from evenhand.web.forms import Field, Options
+from evenhand.web.wording import Mistake
 
 CAN_BE_CUT = ("group", "by", "scan")
 # The marks on a column's values say nothing about another column's.
@@ -25,6 +28,21 @@ def fill_in(draft: Draft, look: Look) -> None:
     )
     draft.settings, draft.is_new = guess | draft.settings, False
     draft.notice = _GUESSED if guess else None
+
+
+def look_at(pool: Executor, upload: Upload, draft: Draft) -> tuple[Look, Mistake | None]:
+    """The file, and any mistake for this page. Two files that need matching are matched."""
+    try:
+        look = looking.look(pool, upload, draft.reading())
+    except EvenhandError as error:
+        mistake = mistakes.placed(error, draft)
+        is_unlinked = mistake.place == "join_on" and "join_on" not in draft.settings
+        if not (is_unlinked and (link := looking.link(pool, upload, draft.reading()))):
+            return Look(), mistake
+        draft.settings["join_on"] = link
+        upload.save(draft)
+        return look_at(pool, upload, draft)
+    return look, None if draft.mistake and draft.mistake.on_values else draft.mistake
 
 
 def sections(draft: Draft, look: Look, sheets: Sheets, more: str) -> dict[str, list[Field]]:
@@ -97,7 +115,7 @@ def check(draft: Draft, look: Look) -> None:
             if declared.key in _MARKS and column.distinct > MOST_VALUES:
                 raise too_many_values(declared.key, column.name)
     given = draft.spec().to_dict()
-    if not (given.get("group") or given.get("probability")):
+    if question.needs_groups and not (given.get("group") or given.get("probability")):
         raise SpecError("Under --group, pick a column such as sex or race.")
     if not any(key in given for key in question.results):
         flags = " or ".join(map(flag_of, question.results[:2]))

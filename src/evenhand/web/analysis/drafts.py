@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from itertools import count
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from pydantic import BaseModel
 
@@ -45,6 +45,9 @@ class Draft(BaseModel):
 
     def part(self, settings: type[BaseModel]) -> dict[str, Any]:
         return {key: value for key, value in self.settings.items() if key in settings.model_fields}
+
+
+Own = TypeVar("Own", bound=Draft)
 
 
 class Order(BaseModel):
@@ -87,6 +90,10 @@ class Upload:
             draft.left_out = last.left_out
             draft.is_new = last.is_new or not is_alike
         return draft
+
+    def saved(self, kind: type[Own]) -> Own:
+        """The draft of an upload that serves one purpose."""
+        return kind.model_validate_json(next(self.folder.glob("draft-*.json")).read_bytes())
 
     def save(self, draft: Draft) -> None:
         write_bytes(self.folder / f"draft-{draft.name}.json", draft.model_dump_json().encode())

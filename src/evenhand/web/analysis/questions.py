@@ -34,6 +34,7 @@ class Question:
     without: tuple[str, ...] = ()
     fixed: Mapping[str, Any] = field(default_factory=dict)
     open_headings: tuple[str, ...] = ()
+    needs_groups: bool = True
 
     def fields(self) -> list[Declared]:
         skipped = (*ON_VALUES_PAGE, *_NOT_ASKED, *self.without)

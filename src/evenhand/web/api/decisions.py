@@ -1,18 +1,20 @@
 """Posting decisions, reading them back, and reviewing them."""
 
 import hashlib
+from collections.abc import Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Query, UploadFile
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
+from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.responses import Response
 
 from evenhand.errors import DataError, listing, quoted
 from evenhand.review import scorers
 from evenhand.review.accounts import Caller
 from evenhand.review.judging import QUEUES, Judge, Submission
-from evenhand.review.queue import decisions, holds, importing, intake, reviews
+from evenhand.review.queue import decisions, doubts, holds, intake, reviews
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, now
 from evenhand.web import files
@@ -29,12 +31,20 @@ from evenhand.web.api import shapes
 from evenhand.web.exporting import WORKBOOK, Export
 from evenhand.web.rendering import as_json_response
 
+
+class _AnyText(PathConvertor):
+    """An id can hold a slash, and also a line break, at which `path` would stop."""
+
+    regex = "(?s:.*)"
+
+
+register_url_convertor("text", _AnyText())
 router = APIRouter(prefix="/scorers/{scorer}", tags=["decisions"])
 
 _NEW_OR_REPEATED: dict[str, Any] = {
     "status_code": 201,
-    "response_model": decisions.Decision,
-    "responses": {200: {"model": decisions.Decision, "description": "A repeat; nothing changed."}},
+    "response_model": shapes.Posted,
+    "responses": {200: {"model": shapes.Posted, "description": "A repeat; nothing changed."}},
 }
 
 
@@ -55,7 +65,8 @@ def post_batch(
     database, judge = service.database, scorers.active_judge(service.database, scorer)
     submissions = [one.submission(bool(judge.spec.score)) for one in body.decisions]
     rows, new = intake.submit(database, judge, submissions)
-    return as_json_response({"new": new, "decisions": [decisions.shown(database, r) for r in rows]})
+    shown = [decisions.shown(database, row) for row in rows]
+    return as_json_response({"new": new, "decisions": shown} | _warned(judge, rows))
 
 
 @router.post("/resumes", **_NEW_OR_REPEATED)
@@ -86,19 +97,6 @@ def post_resume(
     submission.features = wanted | body.features
     submission.digest = hashlib.sha256(f"{source}{body.model_dump_json()}".encode()).hexdigest()
     return _one(service.database, judge, submission)
-
-
-@router.post("/files")
-def post_file(
-    scorer: ScorerName,
-    file: UploadFile,
-    service: ServiceDep,
-    _: Submitter,
-    join: UploadFile | None = None,
-    spec: UploadFile | None = None,
-) -> importing.Added:
-    """Store all of an export, or none. `join` is matched on the id; `spec` says how to read it."""
-    return files.add_file(service, scorer, (file, join), spec)
 
 
 @router.get("/decisions", response_model=shapes.DecisionPage)
@@ -158,7 +156,7 @@ def export_decisions(
     return export.response(query.chosen(), query.format)
 
 
-@router.get("/decisions/{id:path}", response_model=decisions.Decision)
+@router.get("/decisions/{id:text}", response_model=decisions.Decision)
 def get_decision(
     scorer: ScorerName,
     id: Annotated[shapes.Id, Path()],
@@ -208,7 +206,12 @@ def view_for(account: Caller) -> decisions.View:
 
 def _one(database: Database, judge: Judge, submission: Submission) -> Response:
     (row,), new = intake.submit(database, judge, [submission])
-    return as_json_response(decisions.shown(database, row), 201 if new else 200)
+    answer = {**decisions.shown(database, row), **_warned(judge, [row])}
+    return as_json_response(answer, 201 if new else 200)
+
+
+def _warned(judge: Judge, rows: Sequence[decisions.Row]) -> dict[str, Any]:
+    return {"warnings": found} if (found := list(doubts.warnings(judge, rows))) else {}
 
 
 def _page(database: Database, found: decisions.Page, account: Caller) -> dict[str, Any]:

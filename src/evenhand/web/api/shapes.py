@@ -2,7 +2,7 @@
 
 from dataclasses import fields
 from datetime import date, datetime
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -85,9 +85,14 @@ class NewBatch(Strict):
     decisions: list[NewDecision] = Field(min_length=1, max_length=limits.BATCH)
 
 
+class Posted(decisions.Decision, total=False):
+    warnings: list[str]
+
+
 class Batch(BaseModel):
     new: int
     decisions: list[decisions.Decision]
+    warnings: list[str] = Field([], description="Present if a value looks like a mistake.")
 
 
 class DecisionPage(BaseModel):
@@ -155,6 +160,7 @@ class NewScorer(Strict):
     spot_checks: float = Field(DEFAULT_SPOT_CHECKS, ge=0, le=1)
     show_self_reported: bool = False
     check_past: bool = False
+    candidate: Text | None = Field(None, description="The key that names the person.")
 
 
 class NewAccount(Strict):
@@ -168,8 +174,19 @@ class Secret(BaseModel):
     secret: str
 
 
-class Erasure(Identified):
-    candidate: Id
+class Someone(Identified):
+    candidate: Id | None = None
+    id: Id | None = Field(None, description="In its place, the id of one of their decisions.")
+
+    @model_validator(mode="after")
+    def _is_named_once(self) -> Self:
+        if (self.candidate is None) == (self.id is None):
+            raise ValueError("give `candidate`, or a decision's `id`, and not both")
+        return self
+
+
+class Erasure(Someone):
+    preview: bool = Field(False, description="Only say what would be erased.")
 
 
 class EventPage(BaseModel):

@@ -116,16 +116,7 @@ def pick_columns(
     request: Request, upload: Kept, name: Name, service: ServiceDep, more: str = ""
 ) -> Response:
     draft, sheets = upload.draft(name), looking.sheets(service.pool, upload)
-    mistake = None if draft.mistake and draft.mistake.on_values else draft.mistake
-    try:
-        look = looking.look(service.pool, upload, draft.reading())
-    except EvenhandError as error:
-        look, mistake = looking.Look(), mistakes.placed(error, draft)
-        is_unlinked = mistake.place == "join_on" and "join_on" not in draft.settings
-        if is_unlinked and (link := looking.link(service.pool, upload, draft.reading())):
-            draft.settings["join_on"] = link
-            upload.save(draft)
-            return go_to(upload.address(name, "columns"))
+    look, mistake = columns.look_at(service.pool, upload, draft)
     if look.columns and draft.is_new:
         columns.fill_in(draft, look)
         upload.save(draft)

@@ -16,6 +16,7 @@ def upgrade() -> None:
         "scorers", sa.Column("erasures", sa.Integer(), server_default="0", nullable=False)
     )
     op.add_column("versions", sa.Column("cutoff", sa.Double(), nullable=True))
+    op.add_column("reviews", sa.Column("passed", sa.Boolean(), nullable=True))
     op.add_column("decisions", sa.Column("upload", sa.BigInteger(), nullable=True))
     op.add_column("decisions", sa.Column("doubt", sa.Text(), nullable=True))
     for name, columns, where in (
@@ -28,7 +29,6 @@ def upgrade() -> None:
         sa.Column("number", _SERIAL, nullable=False),
         sa.Column("scorer", sa.Text(), nullable=False),
         sa.Column("file", sa.Text(), nullable=False),
-        sa.Column("fingerprint", sa.Text(), nullable=False),
         sa.Column("actor", sa.Text(), nullable=False),
         sa.Column("at", sa.DateTime(), nullable=False),
         sa.Column("new", sa.Integer(), nullable=False),
