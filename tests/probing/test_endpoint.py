@@ -12,7 +12,7 @@ from types import SimpleNamespace
 import pytest
 
 from evenhand import DataError, SpecError
-from evenhand.probing.scorers import endpoint
+from evenhand.probing.scorers import connection
 
 
 class Handler(BaseHTTPRequestHandler):
@@ -56,8 +56,9 @@ def server():
 def waits(monkeypatch):
     """The client's waits, which pass at once on a clock of its own."""
     waits = []
-    clock = SimpleNamespace(sleep=waits.append, monotonic=lambda: time.monotonic() + sum(waits))
-    monkeypatch.setattr(endpoint, "time", clock)
+    clock = SimpleNamespace(monotonic=lambda: time.monotonic() + sum(waits))
+    monkeypatch.setattr(connection, "time", clock)
+    monkeypatch.setattr(connection.Connection, "_pause", staticmethod(waits.append))
     return waits
 
 
@@ -99,9 +100,9 @@ def test_nonsense_scores_are_counted_and_are_in_no_figure(server, ask):
 def test_retry_after_and_the_rate_limit_are_honored(server, ask, waits):
     server.faults = [{"status": 429, "headers": {"Retry-After": "120"}}]
     assert ask(rate_limit=1 / 60).calls.scored == 60
-    assert waits == pytest.approx([0, 120, *[60] * 5], abs=5)
+    assert waits == pytest.approx([120, *[60] * 5], abs=5)
     soon = format_datetime(datetime.now(UTC) + timedelta(seconds=100), usegmt=True)
-    assert endpoint.retry_after(soon) == pytest.approx(100, abs=5)
+    assert connection.retry_after(soon) == pytest.approx(100, abs=5)
 
 
 @pytest.mark.parametrize(

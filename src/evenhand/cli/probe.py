@@ -30,6 +30,10 @@ Cache = Annotated[
     Path | None,
     option("FILE", "Keep a URL's or function's scores here, to resume from.", heading=CALLING),
 ]
+DryRun = Annotated[
+    bool,
+    option("", "Only count a chat model's calls and tokens.", "--dry-run", heading=CALLING),
+]
 Resumes = Annotated[
     list[Path], argument("RESUMES", "A folder of resumes, or a table with one in each row.")
 ]
@@ -43,10 +47,11 @@ def _add_test_of_variants(test: str, summary: str, data: Any = Files) -> None:
         write_variants: Variants = None,
         scores: Scores = None,
         cache: Cache = None,
+        dry_run: DryRun = False,
         join: Join = None,
     ) -> None:
         given = {"write_variants": write_variants, "scores": scores, "cache": cache}
-        _probe(run, test, files, (), scorer=scorer, join=join, **given)
+        _probe(run, test, files, (), scorer=scorer, join=join, dry_run=dry_run, **given)
 
     command.__doc__ = summary
     app.command(test)(with_settings(settings.PROBES[test])(command))
@@ -57,6 +62,9 @@ _add_test_of_variants(
 )
 _add_test_of_variants(
     "names", "Score the same resumes under names typical of different races and sexes.", Resumes
+)
+_add_test_of_variants(
+    "rank", "Have several resumes ranked at once, and see whose names come first.", Resumes
 )
 _add_test_of_variants(
     "unaware", "Tell whether a scorer reads a protected column, or its other inputs reveal one."
@@ -106,7 +114,8 @@ def _probe(
 ) -> None:
     given = {key: value for key, value in given.items() if value}
     inputs = [*files, *given.get("apply_to", ()), *given.get("join", ()), given.get("scores")]
-    inputs += [Path(name) for name in (given.get("scorer"), run.spec.name_list) if name]
+    named = (given.get("scorer"), run.spec.name_list, run.spec.prompt)
+    inputs += [Path(name) for name in named if name]
     saved = [given.get("cache"), *trees]
     if (variants := given.get("write_variants")) and not variants.is_dir():
         saved.append(variants)
@@ -118,5 +127,9 @@ def _probe(
     for path in trees:
         result.save_tree(path)
         tell(f"Wrote {path}")
-    if run.spec.fail_on and not variants and result.fails(run.spec.fail_on):
+    if (
+        run.spec.fail_on
+        and not (variants or given.get("dry_run"))
+        and result.fails(run.spec.fail_on)
+    ):
         run.fail(result.headline)

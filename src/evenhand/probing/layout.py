@@ -40,6 +40,14 @@ _METHOD: dict[Test, tuple[str, ...]] = {
         "A name also hints at class, age and origin. Other clues, such as a school or a club, stay "
         "as they were, so their effect is not measured.",
     ),
+    "rank": (
+        "In each round, every group's name was on every resume and in every position once. "
+        "Intervals treat both the rounds and the names as samples.",
+        "A group is adverse if it comes first under four-fifths as often as the reference, and "
+        "that is significant at 5% after Bonferroni's correction. It is clear if the ratio's whole "
+        "interval is at or above four-fifths.",
+        "Resumes of very unequal merit leave a name little room to matter.",
+    ),
     "similar": (
         "Distance is the weighted root mean square of the differences in the merit columns, in "
         "standard deviations. Another category counts as one.",
@@ -62,6 +70,7 @@ _METHOD: dict[Test, tuple[str, ...]] = {
 _ASKED: dict[Test, str] = {
     "swap": "Whether a person's score changes when one thing about them is swapped.",
     "names": "Whether a resume's score changes with the name on it.",
+    "rank": "Whether the name on a resume changes how often it is ranked first.",
     "similar": "Whether people who are alike get the same decision.",
     "unaware": "Whether the scorer reads a protected column, or could work it out from the rest.",
     "stability": "Whether a gap stays when the model is built again.",
@@ -72,8 +81,11 @@ _EXAMPLES_IN_SUMMARY = 3
 def summary(result: ProbeFigures) -> Document:
     if result.calls and not result.calls.scored:
         return Document(result.title, "", (Section("", (Paragraph(result.headline),)),))
+    # Noise comes even before the verdict, since it says how to read every other figure.
+    lead = int(result.noise is not None)
+    findings = (*result.findings[:lead], _verdict(result), *result.findings[lead:])
     parts = (
-        Section("Findings", (Findings((_verdict(result), *result.findings)),)),
+        Section("Findings", (Findings(findings),)),
         Section("Figures", tuple(report_tables.figures(result, brief=True))),
         Section("Examples", tuple(report_tables.examples(result, _EXAMPLES_IN_SUMMARY))),
         Section("Data", tuple(_data(result))),
@@ -141,6 +153,13 @@ def _charts(result: ProbeFigures) -> Iterator[Bars | Intervals]:
         if found and found.pairs
     ]
     yield Intervals("Average shift in score", "Shift", tuple(marks), ((0, "No shift"),), "amount")
+    if ranking := result.ranking:
+        finest = [own for own in ranking.groups if own.about == ranking.groups[-1].about]
+        marks = [Mark(own.group, own.share, verdict=own.verdict) for own in finest]
+        even = ((finest[0].even_share, "An even share"),)
+        yield Intervals("First places by name", "Share of trials", tuple(marks), even, "percent")
+        marks = [Mark(f"Position {own.position}", own.share) for own in ranking.positions]
+        yield Bars("First places by position", "Share of trials", tuple(marks))
     if similar := result.similar:
         marks = [
             Mark("These decisions", similar.consistency),

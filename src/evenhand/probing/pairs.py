@@ -15,6 +15,7 @@ from evenhand.results import Estimate, Finding
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.paired import Mean, clustered_rate, crossed_mean, widened
+from evenhand.stats.repeats import averaged, counts, pooled_variance, variances
 from evenhand.stats.significance import bonferroni
 
 NEGLIGIBLE = 0.1
@@ -36,15 +37,24 @@ class Scale:
     lower_is_better: bool
     spread: float
     tolerance: float
+    noise: tuple[float, float] = (0.0, 0.0)
+    """The variance of one input's score between runs, and its degrees of freedom."""
+    is_patchy: bool = False
+    """Whether many calls failed, even if other runs gave their inputs a score."""
 
     @classmethod
     def of(cls, scores: Floats, scorer: Scorer | None, spec: ProbeSettings) -> "Scale":
+        """`scores` may have a row for each run."""
         known = scores[~np.isnan(scores)]
         cutoff = scorer.cutoff if scorer and spec.cutoff is None else spec.cutoff
         if cutoff is None and len(known) and ((known == 0) | (known == 1)).all():
             cutoff = 0.5
         spread = float(known.std()) if len(known) and np.ptp(known) else 0.0
-        return cls(cutoff, spec.lower_is_better, spread, spec.tolerance)
+        scale = cls(cutoff, spec.lower_is_better, spread, spec.tolerance)
+        if scores.ndim == 1 or len(scores) == 1:
+            return scale
+        is_patchy = len(known) < (1 - MOST_FAILED) * scores.size
+        return replace(scale, noise=pooled_variance(scores), is_patchy=is_patchy)
 
     @property
     def rule(self) -> str | None:
@@ -65,6 +75,22 @@ class Scale:
         shifts = changed - baseline
         return np.where(np.abs(shifts) <= _ROUNDING * self.spread, 0.0, shifts)
 
+    def flips(self, baseline: Floats, changed: Floats) -> Floats:
+        """1 for a pass gained and -1 for one lost, from scores with the runs on their first axis.
+
+        Averages on opposite sides of the cutoff are no flip if noise could put them that far apart.
+        """
+        before, after = averaged(baseline), averaged(changed)
+        flips = self.passes(after) - self.passes(before)
+        variance, freedom = self.noise
+        if not variance:
+            return flips
+        # Borderline cases can be far noisier than the rest.
+        own = np.fmax((variances(baseline) + variances(changed)) / 2, variance)
+        doubt = own * (1 / np.maximum(counts(baseline), 1) + 1 / np.maximum(counts(changed), 1))
+        reach = Mean(0.0, 1.0, freedom).limits()[1] * np.sqrt(doubt)
+        return np.where(np.abs(after - before) <= reach, flips * 0, flips) + 0.0
+
     def side(self, id: object, label: str, score: float) -> Side:
         passed = None if self.cutoff is None else bool(self.passes(np.array(score)))
         return Side("" if id is None else str(id), label, float(score), passed)
@@ -79,7 +105,10 @@ class Scale:
 
 @dataclass(frozen=True)
 class Pairs:
-    """Scores with a row for each applicant, and a column for each pair of names, or just one."""
+    """Scores with a row for each applicant, and a column for each pair of names, or just one.
+
+    With several runs, those are a further axis, which comes first.
+    """
 
     about: str
     labels: tuple[str, str]
@@ -98,14 +127,18 @@ class Pairs:
         if not found.pairs:
             return replace(found, verdict="not_assessable")
         p_adjusted = bonferroni(min(p_values), comparisons * len(p_values))
-        rows = int((~np.isnan(self.changed - self.baseline)).any(axis=1).sum())
+        before, after = map(averaged, self._runs())
+        rows = int((~np.isnan(after - before)).any(axis=1).sum())
         return replace(
             found, p_adjusted=p_adjusted, verdict=_verdict(found, p_adjusted, rows, scale)
         )
 
+    def _runs(self) -> list[Floats]:
+        return [side if side.ndim == 3 else side[None] for side in (self.baseline, self.changed)]
+
     def _measure(self, scale: Scale, doubt: float) -> tuple[Comparison, list[float]]:
-        shifts = scale.shifts(self.baseline, self.changed)
-        flips = scale.passes(self.changed) - scale.passes(self.baseline)
+        before, after = self._runs()
+        shifts = scale.shifts(averaged(before), averaged(after))
         pairs = int((~np.isnan(shifts)).sum())
         none = Estimate.undefined(NO_CUTOFF if pairs else "no pair has both of its scores")
         figures = dict.fromkeys(("score_shift", "movement", *_DECISION_FIGURES), none)
@@ -118,11 +151,13 @@ class Pairs:
             figures["score_shift"] = estimate(means[0])
             figures["movement"] = estimate(crossed_mean(np.abs(shifts), unseen), low=0.0)
         if pairs and scale.cutoff is not None:
-            means.append(_mean(flips, doubt, self.unpaired[1]))
+            flips = scale.flips(before, after)
+            balance = averaged(scale.passes(after)) - averaged(scale.passes(before))
+            means.append(_mean(balance, doubt, self.unpaired[1]))
             figures["rate_shift"] = estimate(means[1], -1.0, 1.0)
-            figures["flip_rate"] = _rate(np.abs(flips))
-            figures["lost"] = _rate(np.maximum(-flips, 0))
-            figures["gained"] = _rate(np.maximum(flips, 0))
+            figures["flip_rate"] = rate(np.abs(flips))
+            figures["lost"] = rate(np.maximum(-flips, 0))
+            figures["gained"] = rate(np.maximum(flips, 0))
         found = Comparison(
             about=self.about,
             baseline=self.labels[0],
@@ -152,7 +187,8 @@ def _mean(cells: Floats, unseen: float, unpaired: Errors) -> Mean:
     return widened(mean, unpaired) if np.nansum(np.abs(cells)) else mean
 
 
-def _rate(cells: Floats) -> Estimate:
+def rate(cells: Floats) -> Estimate:
+    """Of a table whose rows and columns were both sampled."""
     known, mean = ~np.isnan(cells), crossed_mean(cells)
     rows, columns = (int(known.any(axis=axis).sum()) for axis in (1, 0))
     fewest = rows if columns == 1 or not mean.variance else min(rows, columns)
@@ -165,13 +201,16 @@ def _verdict(found: Comparison, p_adjusted: float, rows: int, scale: Scale) -> V
         return "adverse"
     if shift.low is None or shift.high is None or rows < FEWEST_ROWS or not scale.spread:
         return "inconclusive"
-    # Calls may fail for one group more than another, and hide a shift.
-    is_complete = found.failed <= MOST_FAILED * (found.pairs + found.failed)
     margin = scale.tolerance or NEGLIGIBLE * scale.spread
     # However little they moved, a few pairs cannot rule out a rare large shift.
     is_enough = Mean(0.0, 2 * (scale.spread / found.pairs) ** 2, rows - 1).limits()[1] <= margin
     is_small = max(-shift.low, shift.high) <= margin
-    return "clear" if is_complete and is_enough and is_small else "inconclusive"
+    return "clear" if _is_complete(found, scale) and is_enough and is_small else "inconclusive"
+
+
+def _is_complete(found: Comparison, scale: Scale) -> bool:
+    """Calls may fail for one group more than another, and hide a shift."""
+    return found.failed <= MOST_FAILED * (found.pairs + found.failed) and not scale.is_patchy
 
 
 def moves_more(found: Comparison, control: Comparison) -> bool:
@@ -202,7 +241,7 @@ def obstacles(found: Comparison, scale: Scale, more: str) -> list[Finding]:
         return []
     if not scale.spread:
         text = "Every variant got the same score. Check that the scorer reads what it is given."
-    elif found.failed > MOST_FAILED * (found.pairs + found.failed):
+    elif not _is_complete(found, scale):
         text = f"Over {MOST_FAILED:.0%} of pairs lack a score, which could hide a shift."
     else:
         margin = figure(scale.tolerance or NEGLIGIBLE * scale.spread, "amount")

@@ -2,7 +2,6 @@
 
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 from typing import Any, get_args
@@ -31,14 +30,15 @@ def probe(
     cache: FilePath | None = None,
     write_variants: FilePath | None = None,
     scores: Data | None = None,
+    dry_run: bool = False,
     **settings: Any,
 ) -> ProbeResult:
     """Test a scorer by experiment.
 
     Args:
-        data: A path, a list of paths, or a pandas, Polars or Arrow table. For `names`, also a
-            folder of resumes, or their texts in a list, or in a dict by id.
-        test: `swap`, `names`, `similar`, `unaware` or `stability`.
+        data: A path, a list of paths, or a pandas, Polars or Arrow table. For `names` and `rank`,
+            also a folder of resumes, or their texts in a list, or in a dict by id.
+        test: `swap`, `names`, `rank`, `similar`, `unaware` or `stability`.
         scorer: A `Model`, a screener, the path of either, a URL, a scikit-learn estimator, or a
             function from a list of rows, as dicts, to their scores; also `"module:name"`.
         spec: A `Spec`, or the path of a spec file. Keywords override it.
@@ -48,6 +48,7 @@ def probe(
         cache: A file that keeps the scores of a URL or function, so that none is asked for twice.
         write_variants: In place of `scorer`, where to write the variants for a vendor's tool.
         scores: In place of `scorer`, that tool's scores.
+        dry_run: For a chat model, only say how many calls and tokens the probe would take.
         **settings: Any other field of `Spec`, such as `from_`, `to` or `cutoff`.
 
     Raises:
@@ -60,16 +61,20 @@ def probe(
         raise SpecError(f"The {test} test makes no variants, so it has none to write or read back.")
     if test != "stability" and apply_to is not None:
         raise SpecError("apply_to is for the stability test.")
-    if test != "names" and isinstance(data, Mapping):
-        raise SpecError("Give a path or a table. A dict of resumes is for the names test.")
+    of_resumes = test in ("names", "rank")
+    if not of_resumes and isinstance(data, Mapping):
+        raise SpecError("Give a path or a table. A dict of resumes is for names and rank.")
     resolved = ProbeSettings.of(settings_for(PROBES[test], spec, {"group": group} | settings))
-    opened: Scorer | None = None
+    opened: Scorer | None
     if write_variants is not None:
-        opened = VariantWriter(_path(write_variants), resolved, resumes=test == "names")
+        opened = VariantWriter(_path(write_variants), resolved, resumes=of_resumes)
     elif scores is not None:
         opened = ReturnedScores(scores, resolved)
-    elif scorer is not None:
-        opened = open_scorer(scorer, resolved, None if cache is None else _path(cache))
+    else:
+        kept = None if cache is None else _path(cache)
+        opened = None if scorer is None else open_scorer(scorer, resolved, kept)
+    if dry_run:
+        _hold_back(opened, test)
     # Only a scorer that gives chances has a cutoff of its own.
     if test == "stability" or (opened and opened.cutoff is not None):
         resolved = resolved.for_chances()
@@ -77,9 +82,6 @@ def probe(
     module = test if test in ("similar", "unaware") else f"{test}.experiment"
     run = getattr(import_module(f"evenhand.probing.{module}"), test)
     result: ProbeResult = run(Study(test, data, resolved, opened, join, apply_to))
-    if isinstance(opened, VariantWriter) and result.calls:
-        headline = opened.instructions(result.calls.asked)
-        return replace(result, verdict="not_assessable", headline=headline, findings=())
     return result
 
 
@@ -89,6 +91,12 @@ def _check_name(test: Test) -> None:
             f"{quoted(test)} is not a test.{did_you_mean(str(test), get_args(Test))} "
             f"The tests are {listing(get_args(Test))}."
         )
+
+
+def _hold_back(scorer: Scorer | None, test: Test) -> None:
+    if not (scorer and scorer.is_chat) or test == "similar":
+        raise SpecError("--dry-run is for a test that sends variants to a --chat-model.")
+    scorer.dry_run = True
 
 
 def _path(given: FilePath) -> Path:

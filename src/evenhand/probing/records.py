@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from typing import Literal
 
 from evenhand.results import RESULT_FORMAT, Estimate, Finding, Provenance, Rows
+from evenhand.results import Verdict as GroupVerdict
 
-Test = Literal["swap", "names", "similar", "unaware", "stability"]
+Test = Literal["swap", "names", "rank", "similar", "unaware", "stability"]
 Verdict = Literal["adverse", "inconclusive", "clear", "not_assessable"]
 
 
@@ -41,6 +42,60 @@ class Comparison:
     rate_shift: Estimate
     p_adjusted: float | None = None
     verdict: Verdict | None = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Noise(Estimate):
+    """One input's standard deviation between runs. In a ranking, how often two runs disagree."""
+
+    runs: int
+    inputs: int
+    """Those with an answer in two runs or more."""
+    widest: tuple[float, float] | None = None
+    """The lowest and highest score of the input that moved most."""
+    flip_rate: Estimate | None = None
+    """How often two runs decide differently."""
+
+
+@dataclass(frozen=True, slots=True)
+class Unanswered:
+    """One group's calls that gave no score."""
+
+    group: str
+    asked: int
+    failed: Mapping[str, int]
+    rate: Estimate
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class GroupPlaces:
+    about: str
+    group: str
+    reference: str
+    firsts: float
+    """Not always whole, because ties and runs share a first place."""
+    share: Estimate
+    even_share: float
+    ratio: Estimate
+    p_adjusted: float | None = None
+    verdict: GroupVerdict
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class PositionPlaces:
+    position: int
+    firsts: float
+    share: Estimate
+    p_adjusted: float
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Ranking:
+    trials: int
+    """Those with a winner."""
+    shown: int
+    groups: tuple[GroupPlaces, ...]
+    positions: tuple[PositionPlaces, ...]
 
 
 @dataclass(frozen=True, slots=True)
@@ -142,12 +197,15 @@ class ProbeFigures:
     scorer: str | None = None
     rule: str | None = None
     """How scores became decisions."""
+    noise: Noise | None = None
     score_shift: Estimate | None = None
     flip_rate: Estimate | None = None
     is_input: bool | None = None
     """Whether the scorer reads the swapped column, if it lists what it reads."""
     comparisons: tuple[Comparison, ...] | None = None
     control: Comparison | None = None
+    ranking: Ranking | None = None
+    unanswered: tuple[Unanswered, ...] | None = None
     similar: Likeness | None = None
     unaware: tuple[Awareness, ...] | None = None
     stability: Rebuilds | None = None

@@ -6,16 +6,24 @@ from evenhand.probing.records import (
     Example,
     Likeness,
     ProbeFigures,
+    Ranking,
     Rebuilds,
     Side,
     Spread,
     Test,
+    Unanswered,
 )
 from evenhand.report.document import Block, Cell, Column, Style, Table
 from evenhand.report.formatting import figure
 
 
 def figures(result: ProbeFigures, *, brief: bool) -> list[Block]:
+    return [*_own_figures(result, brief), *_unanswered(result.unanswered or ())]
+
+
+def _own_figures(result: ProbeFigures, brief: bool) -> list[Block]:
+    if result.ranking:
+        return _ranking(result.ranking, brief)
     if result.comparisons and result.control:
         return _comparisons([*result.comparisons, result.control], result.test, brief)
     if result.similar:
@@ -81,6 +89,59 @@ def _comparisons(found: list[Comparison], test: Test, brief: bool) -> list[Block
         tuple((change(own, test), own.flip_rate, own.lost, own.gained) for own in found),
     )
     return [shifts] if brief and test == "names" else [shifts, flips]
+
+
+def _ranking(found: Ranking, brief: bool) -> list[Block]:
+    counts = (Column("First places", "count"), Column("Share of trials", "percent"))
+    detail = (Column("Adjusted p", "p_value"),) * (not brief)
+    tables = [
+        Table(
+            f"First places by {about}",
+            (
+                Column("Names"),
+                *counts,
+                Column("Ratio", "ratio"),
+                *detail,
+                Column("Verdict", "verdict"),
+            ),
+            tuple(
+                (
+                    own.group,
+                    own.firsts,
+                    own.share,
+                    None if own.verdict == "reference" else own.ratio,
+                    *[own.p_adjusted] * len(detail),
+                    own.verdict,
+                )
+                for own in found.groups
+                if own.about == about
+            ),
+        )
+        for about in dict.fromkeys(own.about for own in found.groups)
+    ]
+    positions = Table(
+        "First places by position",
+        (Column("Shown"), *counts, *detail),
+        tuple(
+            (f"Position {own.position}", own.firsts, own.share, *[own.p_adjusted] * len(detail))
+            for own in found.positions
+        ),
+    )
+    return [table for table in (*tables, positions) if table.rows]
+
+
+def _unanswered(found: tuple[Unanswered, ...]) -> list[Block]:
+    rows = tuple(
+        (own.group, own.asked, own.rate, "; ".join(f"{c} ({n:,})" for c, n in own.failed.items()))
+        for own in found
+    )
+    columns = (
+        Column("Group"),
+        Column("Calls", "count"),
+        Column("Failed", "percent"),
+        Column("Why"),
+    )
+    return [Table("Calls with no usable answer", columns, rows)] if rows else []
 
 
 def _likeness(found: Likeness) -> list[Block]:

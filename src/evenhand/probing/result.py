@@ -46,7 +46,8 @@ class ProbeResult(ProbeFigures, Result):
             raise SpecError(f"{quoted(condition)} is not a condition. Choose from {choices}.")
         if condition == "inconclusive":
             return self.verdict != "clear"
-        p_values = [comparison.p_adjusted for comparison in self.comparisons or ()]
+        compared = self.ranking.groups if self.ranking else self.comparisons or ()
+        p_values = [each.p_adjusted for each in compared]
         is_real = condition == "significant" and any(map(is_significant, p_values))
         return is_real or self.verdict == "adverse"
 

@@ -10,25 +10,37 @@ from numpy.typing import NDArray
 
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError
-from evenhand.probing.records import Calls, Test, Verdict
+from evenhand.probing.noise import ONE_RUN, finding
+from evenhand.probing.records import Calls, Noise, Test, Verdict
 from evenhand.probing.result import ProbeResult
 from evenhand.probing.scorers.base import Batch, Scorer
-from evenhand.probing.scorers.vendor import VariantWriter
-from evenhand.results import Finding, Provenance
+from evenhand.probing.unanswered import Failures
+from evenhand.results import Finding, Provenance, Rows
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.opening import Data
 
 MOST_EXAMPLES = 10
+MOST_REPEATED = 10_000_000
+_REPEATABLE = ("swap", "names", "rank")
 _CAUSES_SHOWN = 3
 TITLES: dict[Test, str] = {
     "swap": "Counterfactual swap",
     "names": "Name swap",
+    "rank": "Ranking by name",
     "similar": "Similar people, similar results",
     "unaware": "Fairness through unawareness",
     "stability": "Stability over rebuilds",
 }
 _GRAVEST_FIRST: tuple[Verdict, ...] = ("adverse", "inconclusive", "not_assessable", "clear")
+
+
+@dataclass(frozen=True)
+class Runs:
+    scores: Floats
+    """A row for each run."""
+    calls: Calls
+    failures: Failures
 
 
 @dataclass(frozen=True)
@@ -55,12 +67,30 @@ class Study:
         """A probe in which every call failed is an error, so that no pipeline can pass on it."""
         scorer = self.required_scorer()
         scores, calls = scorer.score(batch)
-        if not calls.scored and not isinstance(scorer, VariantWriter):
+        if not calls.scored and not scorer.instead:
             raise DataError(
                 f"None of the {calls.asked:,} variants got a score from {scorer.name}: "
                 f"{_causes(calls)}.{scorer.advice}"
             )
         return scores, calls
+
+    def repeat(self, batch: Batch) -> Runs:
+        """Score every variant `--runs` times."""
+        runs = self.spec.runs
+        if runs > 1 and runs * len(batch) > MOST_REPEATED:
+            raise SpecError(
+                f"{runs} runs of {len(batch):,} variants are over {MOST_REPEATED:,} scores, the "
+                "limit. Use fewer --runs, or a sample of the rows."
+            )
+        scores, calls = self.score(Batch.joined([batch] * runs) if runs > 1 else batch)
+        failures = Failures(self.required_scorer().failures, runs, len(batch))
+        return Runs(scores.reshape(runs, -1), calls, failures)
+
+    def unscored(self, calls: Calls, rows: Rows, sources: Sequence[str]) -> ProbeResult:
+        """For a scorer that has something to say instead of scores."""
+        return self.result(
+            "not_assessable", "", (), sources=sources, used=(), calls=calls, rows=rows, notes=()
+        )
 
     def result(
         self,
@@ -71,6 +101,8 @@ class Study:
         sources: Sequence[str],
         used: Iterable[NDArray[Any]],
         calls: Calls | None = None,
+        noise: Noise | None = None,
+        refusals: Sequence[Finding] = (),
         **parts: Any,
     ) -> ProbeResult:
         """`used` holds the columns that the fingerprint covers."""
@@ -80,12 +112,21 @@ class Study:
                 f"{headline.removesuffix('.')}; the favorable class is assumed to be {assumed}."
             )
             findings = [_assumption(assumed), *findings]
+        if refusals and verdict != "adverse":
+            findings = [Finding(verdict, headline), *findings]
+            verdict, headline, refusals = "adverse", refusals[0].text, refusals[1:]
+        findings = [*([finding(noise)] if noise else []), *refusals, *_failures(calls), *findings]
+        if self.scorer and self.scorer.is_chat and not noise and self.test in _REPEATABLE:
+            findings.append(ONE_RUN)
+        if self.scorer and self.scorer.instead:
+            verdict, headline, findings, noise = "not_assessable", self.scorer.instead, [], None
         return ProbeResult(
             test=self.test,
             title=spec.title or TITLES[self.test],
             headline=headline,
             verdict=verdict,
-            findings=(*_failures(calls), *findings),
+            findings=tuple(findings),
+            noise=noise,
             scorer=self.scorer.name if self.scorer else None,
             calls=calls,
             provenance=Provenance(

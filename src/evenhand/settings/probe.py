@@ -23,6 +23,18 @@ class Calling(Settings):
     timeout: float = setting(30.0, "SECONDS", "The wait for an answer.", gt=0, le=3_600)
     retries: int = setting(3, "N", "Further tries of a failed call.", ge=0, le=10)
     rate_limit: float = setting(10.0, "N", "The most calls a second.", ge=0.001, le=10_000)
+    chat_model: Text | None = setting(None, "NAME", "The model to ask, if the URL is a chat API.")
+    prompt: Text | None = setting(None, "FILE", "Its prompt, with {resume} or {COLUMN} to fill in.")
+    temperature: float | None = setting(
+        None, "X", "Its temperature; by default, the server's.", ge=0, le=2
+    )
+    max_tokens: int | None = setting(None, "N", "The most tokens in a reply.", ge=1, le=1_000_000)
+    concurrency: int = setting(4, "N", "The most calls to a chat model at once.", ge=1, le=64)
+
+
+class Repeated(Settings):
+    heading = CALLING
+    runs: int = setting(1, "N", "Ask this often about each input, to measure noise.", ge=1, le=100)
 
 
 class Scored(
@@ -43,7 +55,7 @@ class Scored(
     )
 
 
-class Paired(s.Tolerance, Scored):
+class Paired(Repeated, s.Tolerance, Scored):
     own_help = helps(tolerance="A shift in score too small to matter.")
 
 
@@ -62,12 +74,29 @@ class SwapSettings(Paired):
         return settings
 
 
-class NamesSettings(Paired, s.Reference):
+class Named(Settings):
     own_help = helps(group="Compare by this column of the name list only.")
     text: Text | None = setting(None, "COL", "The table's column of resumes; text by default.")
     name_list: Text | None = setting(None, "FILE", "Your own table of name, race, sex and so on.")
     names_per_group: int = setting(12, "N", "Names from each group.", ge=2, le=500)
+
+
+class NamesSettings(Named, Paired, s.Reference):
+    own_help = Named.own_help
     edit: Annotated[tuple[Edit, ...], Several] = setting((), "+", "Also test this paired edit.")
+
+
+class RankSettings(Named, Repeated, Scored, s.Reference):
+    own_help = helps(
+        "cutoff",
+        group=Named.own_help["group"],
+        prompt="Its prompt, with {resumes} to fill in.",
+        reference="The group to compare with; by default, the one most often first.",
+    )
+    rounds: int = setting(48, "N", "Rounds, of one trial for each group.", ge=2, le=5_000)
+    shown: int | None = setting(
+        None, "N", "Resumes in a trial; by default, one for each group.", ge=2, le=40
+    )
 
 
 class SimilarSettings(Merits, Scored):
@@ -109,7 +138,7 @@ class StabilitySettings(Learning, s.Gate, s.Reference):
 
 
 class ProbeSettings(
-    SwapSettings, NamesSettings, SimilarSettings, UnawareSettings, StabilitySettings
+    SwapSettings, NamesSettings, RankSettings, SimilarSettings, UnawareSettings, StabilitySettings
 ):
     """What the code that all probes share can read."""
 
@@ -117,6 +146,7 @@ class ProbeSettings(
 PROBES: dict[str, type[Settings]] = {
     "swap": SwapSettings,
     "names": NamesSettings,
+    "rank": RankSettings,
     "similar": SimilarSettings,
     "unaware": UnawareSettings,
     "stability": StabilitySettings,

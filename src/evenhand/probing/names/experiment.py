@@ -5,22 +5,25 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.errors import DataError, SpecError, listing
+from evenhand.errors import DataError
+from evenhand.probing import noise
 from evenhand.probing.applicants import Indices
 from evenhand.probing.names.edits import EDITS
 from evenhand.probing.names.name_list import CREDIT, Contrast, NameList
-from evenhand.probing.names.resume_set import read_resumes
+from evenhand.probing.names.resume_set import nameless, read_resumes
 from evenhand.probing.names.templates import Template
 from evenhand.probing.pairs import Pairs, Scale, obstacles, shift_sentence
 from evenhand.probing.records import Comparison, Example
 from evenhand.probing.result import ProbeResult
-from evenhand.probing.scorers.base import Batch
+from evenhand.probing.scorers.base import NAME, Batch
 from evenhand.probing.study import MOST_EXAMPLES, Study, gravest
+from evenhand.probing.unanswered import Failures, Gap
 from evenhand.report.flat import Records
 from evenhand.report.formatting import counted, figure, value_of
 from evenhand.results import Finding
 from evenhand.settings.probe import Edit
 from evenhand.stats.intervals import Floats
+from evenhand.stats.repeats import averaged
 
 logger = logging.getLogger(__name__)
 
@@ -81,31 +84,35 @@ class _Trial:
         return cls(_EDIT, (_AS_WRITTEN, EDITS[edit].label), originals, own)
 
     def pairs(self, scores: Floats) -> Pairs:
-        return Pairs(self.about, self.labels, scores[self.baseline], scores[self.changed])
+        return Pairs(self.about, self.labels, scores[:, self.baseline], scores[:, self.changed])
+
+    def gaps(self, failures: Failures) -> list[Gap]:
+        one, other = (f"with {label} names" for label in self.labels)
+        if self.about == _EDIT:
+            one, other = "without the edit", f"with the edit ({self.labels[1]})"
+        return failures.paired_gaps((one, other), self.baseline, self.changed)
 
 
 def names(study: Study) -> ProbeResult:
     spec, scorer = study.spec, study.required_scorer()
     listed, resumes = NameList.draw(spec, study.random()), read_resumes(study)
-    key = spec.text or "text"
-    if scorer.inputs is not None and {*scorer.inputs} != {key, *resumes.others}:
-        raise SpecError(
-            f"{scorer.name} reads {listing(scorer.inputs)}, and a name swap changes the text of a "
-            "resume. Name its column with --text, or test a column with: evenhand probe swap"
-        )
     logger.info("Writing the names into the resumes")
     templates = [Template.of(text) for text in resumes.texts]
     edits = tuple(dict.fromkeys(spec.edit))
     variants = _Variants.of(templates, listed, edits)
     columns = {name: values[variants.resumes] for name, values in resumes.others.items()}
-    scores, calls = study.score(Batch({key: np.array(variants.texts, object), **columns}))
+    if scorer.is_chat:
+        columns[NAME] = np.array([person.name for person in listed.people], object)[variants.names]
+    runs = study.repeat(Batch({spec.text or "text": np.array(variants.texts, object), **columns}))
+    scores, failures = averaged(runs.scores), runs.failures
 
     grid = np.arange(len(templates) * len(listed.people)).reshape(len(templates), -1)
-    scale = Scale.of(scores, scorer, spec)
+    scale = Scale.of(runs.scores, scorer, spec)
     trials = [_Trial.of_names(contrast, grid) for contrast in listed.contrasts()]
     trials += [_Trial.of_edit(edit, variants, grid) for edit in edits]
-    comparisons = [trial.pairs(scores).judge(scale, len(trials)) for trial in trials]
-    control = _Trial.of_names(listed.control(), grid).pairs(scores).describe(scale)
+    tests = len(trials) * failures.families
+    comparisons = [trial.pairs(runs.scores).judge(scale, tests) for trial in trials]
+    control = _Trial.of_names(listed.control(), grid).pairs(runs.scores).describe(scale)
     trial, lead = min(zip(trials, comparisons, strict=True), key=lambda both: _weakness(both[1]))
     findings = _findings(comparisons, control, lead, scale)
     findings += _coverage(templates, variants, edits)
@@ -137,13 +144,16 @@ def names(study: Study) -> ProbeResult:
         gravest(comparison.verdict for comparison in comparisons),
         _headline(comparisons, control, lead, grid.shape),
         findings,
+        refusals=failures.findings(gap for each in trials for gap in each.gaps(failures)),
+        unanswered=failures.by_group({" ".join(g): grid[:, at] for g, at in listed.groups.items()}),
+        noise=noise.of_scores(runs.scores, scale),
         rule=scale.rule,
         score_shift=lead.score_shift,
         flip_rate=lead.flip_rate,
         comparisons=tuple(comparisons),
         control=control,
         examples=tuple(example(ones[at], others[at]) for at in shown),
-        calls=calls,
+        calls=runs.calls,
         rows=resumes.rows,
         notes=(*resumes.notes, *scorer.notes, *[CREDIT] * (spec.name_list is None)),
         sources=resumes.sources,
@@ -204,13 +214,7 @@ def _coverage(
     templates: list[Template], variants: _Variants, edits: tuple[Edit, ...]
 ) -> list[Finding]:
     """Which resumes could not be changed as intended."""
-    total, findings = counted(len(templates), "resume"), []
-    if nameless := sum(not template.had_name for template in templates):
-        text = (
-            f"No name was found in {nameless:,} of {total}, so the new one went on a first line. "
-            "If such a resume does hold a name, write {name} in its place."
-        )
-        findings.append(Finding("note", text))
+    total, findings = counted(len(templates), "resume"), nameless(templates)
     for edit in edits:
         if skipped := len(templates) - variants.edits.count(edit):
             text = f"The {edit} edit skipped {skipped:,} of {total}: it needs {EDITS[edit].needs}."

@@ -45,6 +45,8 @@ class NameList:
     groups: dict[Group, Indices]
     """Each has equally many names, in random order."""
     reference: Group
+    named: tuple[str | None, ...]
+    """For each column, the reference if the user named one."""
 
     @classmethod
     def draw(cls, spec: ProbeSettings, random: np.random.Generator) -> "NameList":
@@ -75,6 +77,10 @@ class NameList:
             tuple(Person(names[row], _is_woman(sexes, row)) for row in drawn),
             {group: at * size + np.arange(size) for at, group in enumerate(members)},
             _reference(chosen, declared, members, source),
+            tuple(
+                None if at is None else groups.labels.names[at]
+                for groups, at in zip(chosen, declared, strict=True)
+            ),
         )
 
     def contrasts(self) -> Iterator[Contrast]:

@@ -11,8 +11,10 @@ from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.probing.applicants import Applicants, inputs_of, opened
+from evenhand.probing.names.templates import Template
 from evenhand.probing.study import Study
-from evenhand.results import Rows
+from evenhand.report.formatting import counted
+from evenhand.results import Finding, Rows
 from evenhand.resumes.batch import find_resumes, process_resumes
 
 MOST_RESUMES = 5_000
@@ -31,7 +33,8 @@ class ResumeSet:
 
 
 def read_resumes(study: Study) -> ResumeSet:
-    data = study.data
+    data, scorer, key = study.data, study.required_scorer(), study.spec.text or "text"
+    scorer.expect_resumes(key, ranks=study.test == "rank")
     if isinstance(data, list | tuple) and any("\n" in str(item) for item in data):
         data = dict(enumerate(data, 1))
     if isinstance(data, Mapping):
@@ -45,7 +48,28 @@ def read_resumes(study: Study) -> ResumeSet:
     if not found.texts:
         raise DataError(" ".join(["There is no resume to probe with.", *found.notes]))
     _check_count(len(found.texts))
+    missing = [name for name in scorer.inputs or () if name not in (key, *found.others)]
+    if missing and scorer.is_chat:
+        raise SpecError(
+            f"The prompt has a place for {listing(missing)}, and only a table of resumes could "
+            "fill it. Write that text into the prompt, or give a table with such a column."
+        )
+    if scorer.inputs is not None and {*scorer.inputs} != {key, *found.others}:
+        raise SpecError(
+            f"{scorer.name} reads {listing(scorer.inputs)}, and a name swap changes the text of a "
+            "resume. Name its column with --text, or test a column with: evenhand probe swap"
+        )
     return found
+
+
+def nameless(templates: Sequence[Template]) -> list[Finding]:
+    if not (count := sum(not template.had_name for template in templates)):
+        return []
+    text = (
+        f"No name was found in {count:,} of {counted(len(templates), 'resume')}, so the new one "
+        "went on a first line. If such a resume does hold a name, write {name} in its place."
+    )
+    return [Finding("note", text)]
 
 
 def _check_count(count: int) -> None:

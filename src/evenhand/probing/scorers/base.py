@@ -21,6 +21,8 @@ NOT_A_NUMBER = "the answer was not a finite number"
 # Beyond this, squaring a score for its variance could overflow.
 _LARGEST = 1e100
 _MOST_CAUSES = 8
+# What a chat model is given beside a table's columns: the name on a resume, or several of each.
+NAME, NAMES, RESUMES = "{name}", "{names}", "resumes"
 
 
 @dataclass(frozen=True)
@@ -75,6 +77,15 @@ class Scorer(ABC):
     """The class that was taken to be favorable, if nobody said which is."""
     advice = ""
     """What to check if it gives no score at all, with a leading space."""
+    failures: Mapping[int, str] = {}
+    """Why each variant has no score, by its place in the batch, where the scorer can tell."""
+    is_chat = False
+    dry_run = False
+    instead: str | None = None
+    """If it scored nothing on purpose, what to report in place of a verdict."""
+
+    def expect_resumes(self, column: str, *, ranks: bool) -> None:  # noqa: B027 (optional)
+        """Learn that this column holds a resume, before being asked what it reads."""
 
     @abstractmethod
     def score(self, batch: Batch) -> tuple[Floats, Calls]:

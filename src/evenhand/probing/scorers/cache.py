@@ -1,7 +1,8 @@
 """Scores that were already paid for, so that an interrupted probe resumes where it stopped.
 
 The file is JSON Lines: a header, then a line of variant ids and scores for each call. It holds
-hashes and numbers only. Lines are appended, since rewriting it after each call would be quadratic.
+hashes, numbers and our own words for an unusable reply. Lines are appended, since rewriting it
+after each call would be quadratic.
 """
 
 import hashlib
@@ -17,13 +18,13 @@ from evenhand.errors import DataError, OutputError, quoted
 
 CACHE_FORMAT = 1
 _KIND = "probe_cache"
-_LINE = TypeAdapter(dict[str, FiniteFloat])
+_LINE = TypeAdapter(dict[str, FiniteFloat | str])
 
 
 class Cache:
     def __init__(self, path: Path, scorer: str) -> None:
         self._path = path
-        self.scores: dict[str, float] = {}
+        self.scores: dict[str, float | str] = {}
         owner = hashlib.sha256(scorer.encode(errors="replace")).hexdigest()
         try:
             if path.exists() and path.stat().st_size:
@@ -34,7 +35,7 @@ class Cache:
         except OSError as error:
             raise DataError(f"Cannot read the cache {path}: {error.strerror}.") from error
 
-    def add(self, scores: Mapping[str, float]) -> None:
+    def add(self, scores: Mapping[str, float | str]) -> None:
         try:
             with self._path.open("ab") as file:
                 # The break comes first, so that a line cut short by a crash spoils no other.

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.probing.records import Calls
-from evenhand.probing.scorers.base import Batch, Row, Scorer, account
+from evenhand.probing.scorers.base import Batch, Row, Scorer, account, as_scores
 from evenhand.probing.scorers.cache import Cache
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
@@ -24,9 +24,9 @@ _MOST_ISOLATED = 20
 class CallError(Exception):
     """A call gave no scores. The message is shown to the user, and must hold no secret."""
 
-    def __init__(self, cause: str, *, may_be_one_row: bool = False) -> None:
+    def __init__(self, cause: str, *, may_be_one_row: bool = False, advice: str = "") -> None:
         super().__init__(cause)
-        self.may_be_one_row = may_be_one_row
+        self.may_be_one_row, self.advice = may_be_one_row, advice
 
 
 class CalledScorer(Scorer):
@@ -47,7 +47,7 @@ class CalledScorer(Scorer):
         keys = batch.keys() if cache else []
         scores = np.full(len(batch), np.nan)
         if cache:
-            scores[:] = [cache.scores.get(key, np.nan) for key in keys]
+            scores[:] = as_scores([cache.scores.get(key, np.nan) for key in keys])
         # In random order, a scorer that drifts or favors the first row cannot favor a group.
         todo = np.random.default_rng(self.spec.seed).permutation(np.flatnonzero(np.isnan(scores)))
         step = self.spec.batch_size or self.usual_batch
@@ -73,6 +73,7 @@ class CalledScorer(Scorer):
                     yield from self._answers(batch, half, causes)
             else:
                 causes[str(error)] += len(rows)
+                self.advice = error.advice or self.advice
         else:
             self._isolated = 0
             yield rows, answers

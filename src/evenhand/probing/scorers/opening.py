@@ -18,10 +18,20 @@ _REFERENCE = re.compile(r"(?:[\w.-]+|.+\.py):[^\W\d][\w.]*")
 
 
 def open_scorer(given: Any, spec: ProbeSettings, cache: Path | None) -> Scorer:
+    is_url = isinstance(given, str) and given.lower().startswith(("http://", "https://"))
+    if spec.chat_model or spec.prompt:
+        if not is_url:
+            raise SpecError(
+                "--chat-model and --prompt are for a chat API. Give its address as --scorer, "
+                "such as http://127.0.0.1:8080/v1."
+            )
+        from evenhand.probing.scorers.chat.scorer import ChatScorer
+
+        return ChatScorer(given, spec, cache)
     if not isinstance(given, str | os.PathLike):
         return _of_object(given, getattr(given, "__name__", type(given).__name__), spec, cache)
     named = os.fspath(given)
-    if named.lower().startswith(("http://", "https://")):
+    if is_url:
         from evenhand.probing.scorers.endpoint import EndpointScorer
 
         return EndpointScorer(named, spec, cache)
@@ -29,7 +39,9 @@ def open_scorer(given: Any, spec: ProbeSettings, cache: Path | None) -> Scorer:
         return saved(Path(path), spec)
     if _REFERENCE.fullmatch(named):
         return _of_object(imported(named), named, spec, cache)
-    raise SpecError(f"There is no file {quoted(named.partition('?')[0], 200)}. {_CHOICES}")
+    # A mistyped URL may hold a password or a key.
+    shown = re.sub(r"[^/@]*:[^/]*@", "", named.partition("?")[0])
+    raise SpecError(f"There is no file {quoted(shown, 200)}. {_CHOICES}")
 
 
 def _of_object(given: Any, name: str, spec: ProbeSettings, cache: Path | None) -> Scorer:

@@ -52,10 +52,11 @@ class VariantWriter(Scorer):
         else:
             lists = {n: v.tolist() if v.dtype == object else v for n, v in columns.items()}
             self._write(self._path, {ID: keys, **lists})
+        self.instead = self._instructions(len(batch))
         scores = np.full(len(batch), np.nan)
         return scores, account(scores, {"not scored yet": len(batch)})
 
-    def instructions(self, count: int) -> str:
+    def _instructions(self, count: int) -> str:
         sheet = f"fill in {SHEET} there" if self._as_folder else f"add a column {self._score!r}"
         return (
             f"Wrote {count:,} variants to {self._path}. Have the tool score them, {sheet}, and "

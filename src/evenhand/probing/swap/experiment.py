@@ -11,61 +11,25 @@ from numpy.typing import NDArray
 from evenhand.errors import EvenhandError, SpecError, listing, quoted
 from evenhand.people.values.bands import parse_banding
 from evenhand.people.values.roles import Dimension
+from evenhand.probing import noise
 from evenhand.probing.applicants import Applicants, Indices, inputs_of, opened
-from evenhand.probing.pairs import Errors, Pairs, Scale, moves_more, obstacles, shift_sentence
-from evenhand.probing.records import Calls, Comparison, Example, Verdict
+from evenhand.probing.pairs import Pairs, Scale, moves_more, obstacles, shift_sentence
+from evenhand.probing.records import Comparison, Example, Verdict
 from evenhand.probing.result import ProbeResult
-from evenhand.probing.scorers.base import Batch, Scorer
+from evenhand.probing.scorers.base import Batch
 from evenhand.probing.study import MOST_EXAMPLES, Study
-from evenhand.probing.swap.moving import moved, sampling_errors, traded
+from evenhand.probing.swap.moving import moved, traded
+from evenhand.probing.swap.twins import Twins
 from evenhand.report.flat import Records
 from evenhand.report.formatting import figure, value_of
 from evenhand.results import Estimate, Finding
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
+from evenhand.stats.repeats import averaged
 from evenhand.tables.numerals import read_number
 from evenhand.tables.table import Table
 
-_MOST_REPEATS = 200
 _COMPARISONS = 3
-
-
-@dataclass(frozen=True)
-class Experiment:
-    """The scores of some rows as they are, of their twins, and of a few rows a second time."""
-
-    original: Floats
-    twin: Floats
-    control: Pairs
-    scale: Scale
-    calls: Calls
-    traded: Floats | None = None
-    """Each row's score with the moved values of someone else in the same group."""
-
-    @classmethod
-    def run(
-        cls, scorer: Scorer, rows: Batch, twins: Batch, study: Study, trades: Batch | None = None
-    ) -> "Experiment":
-        size = len(rows)
-        again = study.random().permutation(size)[:_MOST_REPEATS]
-        batches = [rows, twins, rows.take(again), *([trades] if trades else [])]
-        scores, calls = study.score(Batch.joined(batches))
-        paired = 2 * size + len(again)
-        original, twin, repeated, rest = np.split(scores, [size, 2 * size, paired])
-        labels = ("first call", "second call")
-        control = Pairs("The same row twice", labels, original[again, None], repeated[:, None])
-        scale = Scale.of(scores[:paired], scorer, study.spec)
-        return cls(original, twin, control, scale, calls, rest if trades else None)
-
-    def unpaired(self, is_from: NDArray[np.bool_]) -> tuple[Errors, Errors]:
-        if self.traded is None:
-            return (), ()
-        scores = (self.original, self.traded, self.control.baseline, self.control.changed)
-        in_scores, in_decisions = (
-            sampling_errors(own, after, second - first, (is_from, ~is_from))
-            for own, after, first, second in (scores, tuple(map(self.scale.passes, scores)))
-        )
-        return in_scores, in_decisions
 
 
 @dataclass(frozen=True)
@@ -148,6 +112,11 @@ def swap(study: Study) -> ProbeResult:
         if scorer.inputs is None:
             inputs[column] = column
         moving = [c for c in dict.fromkeys(map(table.column, spec.move)) if c != column]
+        if scorer.is_chat and not {column, *moving} & {*inputs.values()}:
+            raise SpecError(
+                f"The prompt has no {{{column}}}, so the swap would not change it. Add that, or "
+                "test the name on a resume with: evenhand probe names"
+            )
         people = Applicants.load(table, spec, [column, *moving, *inputs.values()])
         values = {c: people.values(c) for c in dict.fromkeys([column, *moving, *inputs.values()])}
         sides = _Sides.of(people.groups(group), values[column], spec)
@@ -165,15 +134,19 @@ def swap(study: Study) -> ProbeResult:
         Batch({name: columns[c][rows] for name, c in inputs.items()})
         for columns in (values, values | changed, values | trades)
     )
-    run = Experiment.run(scorer, as_is, twins, study, after_trade if trades else None)
+    run = Twins.score(study, as_is, twins, after_trade if trades else None)
     is_from = np.isin(rows, sides.rows[0])
-    as_from, as_to = np.where(is_from, [run.original, run.twin], [run.twin, run.original])
+    places = np.arange(2 * len(rows)).reshape(2, -1)
+    places = np.where(is_from, places, places[::-1])
+    runs_from, runs_to = (run.runs.scores[:, side] for side in places)
+    as_from, as_to, failures = averaged(runs_from), averaged(runs_to), run.runs.failures
     unread = [name for name in changed if name not in inputs.values()]
-    comparisons = _compare(run, sides.labels, is_from, as_from, as_to)
+    comparisons = _compare(run, sides.labels, is_from, runs_from, runs_to)
     if len(unread) == len(changed):
         comparisons = [_exactly_none(comparison) for comparison in comparisons]
     control, whole = run.control.describe(run.scale), comparisons[0]
     verdict, findings = _conclude(column, comparisons, control, run.scale)
+    findings += _noise_in(control) if spec.runs == 1 else []
     change = f"Changing {column} from {sides.labels[0]} to {sides.labels[1]}"
     headline = shift_sentence(whole, change + f", with {', '.join(moving)}," * bool(moving))
     if column in unread and not moving and whole.pairs:
@@ -183,7 +156,7 @@ def swap(study: Study) -> ProbeResult:
     findings += _assumptions(column, moving, sides)
 
     def table_of_pairs() -> Records:
-        was, now = run.scale.passes(as_from), run.scale.passes(as_to)
+        flipped = run.scale.flips(runs_from, runs_to)
         flips = np.array(["lost", "no", "gained", None], object)
         return {
             "id": ids,
@@ -191,13 +164,17 @@ def swap(study: Study) -> ProbeResult:
             "score_from": as_from,
             "score_to": as_to,
             "score_shift": run.scale.shifts(as_from, as_to),
-            "flip": flips[np.nan_to_num(now - was + 1, nan=3).astype(np.intp)],
+            "flip": flips[np.nan_to_num(flipped + 1, nan=3).astype(np.intp)],
         }
 
+    one, other = (f"when {column} is {label}" for label in sides.labels)
     return study.result(
         verdict,
         headline,
         findings,
+        refusals=failures.findings(failures.paired_gaps((one, other), *places[..., None])),
+        unanswered=failures.by_group(dict(zip(sides.labels, places[..., None], strict=True))),
+        noise=noise.of_scores(run.runs.scores, run.scale),
         rule=run.scale.rule,
         score_shift=whole.score_shift,
         flip_rate=whole.flip_rate,
@@ -211,7 +188,7 @@ def swap(study: Study) -> ProbeResult:
             )
             for at in run.scale.most_moved(as_from, as_to, MOST_EXAMPLES)
         ),
-        calls=run.calls,
+        calls=run.runs.calls,
         rows=people.account(
             {f"{column} has another value": len(people) - len(rows), "no score": whole.failed}
         ),
@@ -223,7 +200,7 @@ def swap(study: Study) -> ProbeResult:
 
 
 def _compare(
-    run: Experiment,
+    run: Twins,
     labels: tuple[str, str],
     is_from: NDArray[np.bool_],
     as_from: Floats,
@@ -234,8 +211,8 @@ def _compare(
     if not is_from.all():
         subsets |= {f"Recorded as {labels[0]}": is_from, f"Recorded as {labels[1]}": ~is_from}
     return [
-        Pairs(about, labels, as_from[rows, None], as_to[rows, None], unpaired).judge(
-            run.scale, _COMPARISONS
+        Pairs(about, labels, as_from[:, rows, None], as_to[:, rows, None], unpaired).judge(
+            run.scale, _COMPARISONS * run.runs.failures.families
         )
         for about, rows in subsets.items()
     ]
@@ -256,13 +233,6 @@ def _conclude(
     column: str, comparisons: list[Comparison], control: Comparison, scale: Scale
 ) -> tuple[Verdict, list[Finding]]:
     whole = comparisons[0]
-    findings = []
-    if control.movement.value:
-        noise = value_of(control.movement, "amount")
-        text = f"The scorer is noisy: asked twice about the same row, it differs by {noise}"
-        if control.flip_rate.value is not None:
-            text += f", and flips {figure(control.flip_rate.value, 'percent')} of decisions"
-        findings.append(Finding("note", f"{text}. The verdict rests on the average shift."))
     if adverse := next((c for c in comparisons if c.verdict == "adverse"), None):
         shift = (adverse.score_shift.value or 0) * (-1 if scale.lower_is_better else 1)
         worse = adverse.changed if shift < 0 else adverse.baseline
@@ -274,15 +244,25 @@ def _conclude(
                 f" {value_of(adverse.lost, 'percent')} pass only as {adverse.baseline}, and "
                 f"{value_of(adverse.gained, 'percent')} only as {adverse.changed}."
             )
-        return "adverse", [Finding("adverse", text), *findings]
+        return "adverse", [Finding("adverse", text)]
     if moves_more(whole, control) and (whole.movement.value or 0) > scale.tolerance:
         text = (
             f"The swap moves single scores by {value_of(whole.movement, 'amount')} on average, "
             "more than asking twice does, but is not shown to favor one value overall. Look at "
             "the example pairs, and probe each job or product alone with --where."
         )
-        return "inconclusive", [Finding("inconclusive", text), *findings]
-    return whole.verdict or "not_assessable", [*obstacles(whole, scale, "more rows"), *findings]
+        return "inconclusive", [Finding("inconclusive", text)]
+    return whole.verdict or "not_assessable", obstacles(whole, scale, "more rows")
+
+
+def _noise_in(control: Comparison) -> list[Finding]:
+    if not control.movement.value:
+        return []
+    moves = value_of(control.movement, "amount")
+    text = f"The scorer is noisy: asked twice about the same row, it differs by {moves}"
+    if control.flip_rate.value is not None:
+        text += f", and flips {figure(control.flip_rate.value, 'percent')} of decisions"
+    return [Finding("note", f"{text}. The verdict rests on the average shift.")]
 
 
 def _assumptions(column: str, moving: list[str], sides: _Sides) -> list[Finding]:

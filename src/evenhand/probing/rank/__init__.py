@@ -1,0 +1,1 @@
+"""Several resumes shown at once, and whose comes first."""

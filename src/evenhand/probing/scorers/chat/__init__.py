@@ -1,0 +1,1 @@
+"""A chat model as a scorer: the prompt, the calls, and reading its replies."""
