@@ -105,5 +105,7 @@ def _of_reviews(rows: Sequence[decisions.Row], trails: dict[int, list[decisions.
 def _line(review: decisions.Row) -> str:
     did = "agreed" if review["verdict"] == "accept" else "overrode"
     undone = ", then undid it" if review["undone_at"] else ""
+    if review["passed"] is not None:
+        did += f" (the result was then {'passed' if review['passed'] else 'not passed'})"
     line = f"{review['at']:%Y-%m-%d %H:%M} UTC: {review['reviewer']} {did}{undone}."
     return f"{line} {review['note']}".strip()

@@ -67,6 +67,10 @@ def date_of(row: Row) -> datetime | None:
     return None if undated == row["digest"] else row["decided_at"]
 
 
+def written(time: datetime | None) -> str | None:
+    return f"{time:%Y-%m-%d %H:%M}" if time else None
+
+
 def compare(
     judge: Judge, pairs: Sequence[tuple[Row, Submission]], columns: Collection[str]
 ) -> list[Comparison]:
@@ -90,11 +94,11 @@ def compare(
     differs = (
         numbers_differ(old_results, new_results) if judge.spec.score else old_results != new_results
     )
-    results = ([*map(judge.worded, own.tolist())] for own in (old_results, new_results))
-    note(target_column(judge.spec), *results, differs)  # type: ignore[call-arg]
+    old, new = ([*map(judge.worded, own.tolist())] for own in (old_results, new_results))
+    note(target_column(judge.spec), old, new, differs)
 
-    read = zip(*map(judge.explainer.values, (before, after)), strict=True)
-    numeric = {f.column: own for f, own in zip(judge.model.features, read) if f.is_numeric}  # noqa: B905
+    read = (judge.model.features, judge.explainer.values(before), judge.explainer.values(after))
+    numeric = {f.column: (one, other) for f, one, other in zip(*read, strict=True) if f.is_numeric}
     for column in columns:
         old, new = ([record.get(column) for record in records] for records in (before, after))
         if column in numeric:
@@ -114,7 +118,7 @@ def _compare_details(one: Comparison) -> None:
         kind.append(Difference("candidate", stored["candidate"], given.candidate))
     if given.decided_at and not _same_time(given.decided_at, stored["decided_at"]):
         day = date_of(stored)
-        old, new = (when and f"{when:%Y-%m-%d %H:%M}" for when in (day, given.decided_at))
+        old, new = written(day), written(given.decided_at)
         (one.differences if day else one.additions).append(Difference("decided_at", old, new))
 
 

@@ -13,7 +13,7 @@ from evenhand.attribution.live import Value
 from evenhand.attribution.target import target_column
 from evenhand.review import scorers
 from evenhand.review.judging import Judge, place_of
-from evenhand.review.queue.changes import Comparison, Difference, date_of
+from evenhand.review.queue.changes import Comparison, Difference, date_of, written
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, as_json
 from evenhand.review.store.schema import corrections, decisions, reviews, uploads
@@ -125,12 +125,11 @@ def made_by(
 
 
 def _values(judge: Judge, row: Row) -> dict[str, Value]:
-    day = date_of(row)
     return {
         target_column(judge.spec): judge.worded(row["result"]),
         **from_json(row["features"]),
         "candidate": row["candidate"],
-        "decided_at": day and f"{day:%Y-%m-%d %H:%M}",
+        "decided_at": written(date_of(row)),
     }
 
 

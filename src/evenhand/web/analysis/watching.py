@@ -31,6 +31,7 @@ _OFTEN_A_PROXY = re.compile(
     r"|commute|distance|veteran|pronouns?|salutation)\b"
 )
 _NO_FEATURE = re.compile(r"\b(id|name|e ?mail|phone|date|at|on|status|stage|decision|result)$")
+_A_PERSON = re.compile(r"candidate|(candidate|applicant|person|borrower) (id|number|no)")
 _USUALLY_NEUTRAL = ("No", "Male", "White", "None")
 _GUESSED = (
     "The menus start with a guess. Check each one: which features are merit and which are proxies "
@@ -129,10 +130,8 @@ def fill_in(draft: SetUpDraft, look: Look) -> None:
         named = [(own.name if (own := look.find(t)[0]) else t, neutral) for t, neutral in parts]
         draft.settings[role] = [column for column, _ in named]
         draft.neutral |= {column: neutral for column, neutral in named if neutral}
-    people = [c for c in look.columns if c.name in clues.person_ids([c.name])]
-    people = [c.name for c in people if c.name != draft.settings.get("id")]
-    people = [c for c in people if re.search("cand|applicant|person|borrower", name_words(c))]
-    draft.candidate = next(iter(people), "")
+    others = [c.name for c in look.columns if c.name != draft.settings.get("id")]
+    draft.candidate = next((name for name in others if _A_PERSON.fullmatch(name_words(name))), "")
 
 
 def _guess(look: Look) -> dict[str, Any]:

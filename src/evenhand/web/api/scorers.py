@@ -154,8 +154,10 @@ def erase_candidate(
         raise ConflictError("Several people have a past decision with that id. Send `candidate`.")
     (one,) = people
     if body.preview:
-        counts = {"decisions": len(one.logged), "past_decisions": len(one.past)}
-        return ErasureAnswer(**counts, candidate=one.candidate, ids=[d.id for d in one.logged])
+        ids = [logged.id for logged in one.logged]
+        return ErasureAnswer(
+            decisions=len(ids), past_decisions=len(one.past), candidate=one.candidate, ids=ids
+        )
     done = erasing.erase(database, account.name, scorer, one.candidate)
     response.status_code = 202 if done.warning else 200
     return ErasureAnswer(**vars(done))

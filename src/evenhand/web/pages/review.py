@@ -15,7 +15,7 @@ from evenhand.review.accounts import Caller
 from evenhand.review.errors import NotFoundError
 from evenhand.review.judging import Judge, Queued
 from evenhand.review.learning import calibration, monitoring, retraining
-from evenhand.review.queue import decisions, holds, reviews
+from evenhand.review.queue import corrections, decisions, holds, reviews
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.web.access import (
@@ -242,6 +242,8 @@ def _decision(
         yes_no=_yes_or_no(judge),
         approximate=judge.model.weights is None,
         self_reported=self_reported,
+        number=number,
+        corrected=corrections.of_decision(database, number),
         trail=reviews.trails(database, [row])[number],
         holder=holder if holder != account.name else None,
         left=tallies.waiting(database, scorer).total(),

@@ -47,7 +47,13 @@ def show_dashboard(
 
 
 def scorer_page(
-    request: Request, service: Service, name: str, template: str, status: int = 200, **values: Any
+    request: Request,
+    service: Service,
+    name: str,
+    template: str,
+    status: int = 200,
+    /,
+    **values: Any,
 ) -> Response:
     judge = scorers.active_judge(service.database, name)
     shown = {"scorer": scorers.describe(judge), "spec": judge.spec, "settings": judge.settings}

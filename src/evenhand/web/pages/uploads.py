@@ -50,11 +50,11 @@ def _add_page(
     service: Service,
     scorer: str,
     status: int = 200,
-    after: int | None = None,
+    /,
     **values: Any,
 ) -> Response:
     shown = {
-        "uploads": uploads.latest(service.database, scorer, limits.PAGE, after),
+        "uploads": uploads.latest(service.database, scorer, limits.PAGE, values.get("after")),
         "page_size": limits.PAGE,
         "unusual": doubts.count(service.database, scorer),
     }
