@@ -14,7 +14,7 @@ import evenhand
 from evenhand.probing.scorers.cache import Cache
 from evenhand.review import accounts, scorers
 from evenhand.review.learning import retraining
-from evenhand.review.queue import decisions, reviews
+from evenhand.review.queue import decisions, holds, reviews
 from evenhand.review.store import history
 from evenhand.review.store.database import Database
 
@@ -96,3 +96,10 @@ def test_the_services_database_migrates_and_goes_on(path, tmp_path):
         assert len(history.latest(database, 10)) == 4
         assert [version.number for version in scorers.versions_of(database, "ats")] == [2, 1]
         assert retraining.retrain(database, "admin", "ats").rows == len(rows)
+
+        with pytest.raises(evenhand.EvenhandError, match="Nothing was undone"):
+            reviews.undo(database, "reviewer", reviewed, 1)
+        taken = holds.take_next(database, "reviewer", "ats", None, None)
+        reviews.record(database, "reviewer", taken, "accept", "", 0)
+        reviews.undo(database, "reviewer", decisions.find(database, "ats", taken["id"]), 1)
+        assert decisions.find(database, "ats", taken["id"]) == {**taken, "revision": 2}

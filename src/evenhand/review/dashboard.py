@@ -19,7 +19,8 @@ from evenhand.review.store.database import Database
 from evenhand.review.store.tallies import Cell
 from evenhand.tables.formats.frames import PlainTable
 
-MONTHS_AUDITED = 24
+MONTHS_AUDITED = 13
+"""A year, and the month under way. Each costs two audits."""
 
 _BEFORE, _AFTER = "the scorer's decision", "the decision after review"
 _MONTH, _DAY, _PEOPLE = "month decided", "day, in the latest months", "people counted"

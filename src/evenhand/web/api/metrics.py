@@ -15,7 +15,6 @@ from evenhand.web.access import AUDITORS, Reader, ServiceDep
 
 router = APIRouter(tags=["health"])
 
-_MONTHS_BACK = 12
 _GAUGES = {
     "decisions": ("Decisions stored.", ()),
     "flagged": ("Decisions with a flag.", ()),
@@ -66,7 +65,7 @@ def _months(audits: dashboard.Audits | None) -> dict[tuple[str, ...], bool]:
     for review, result in (("before", audits.before_review), ("after", audits.after_review)):
         for period in result.periods or ():
             ago = 12 * today.year + today.month - 1 - period._place
-            for table in period._every_table if 0 <= ago <= _MONTHS_BACK else ():
+            for table in period._every_table if 0 <= ago < dashboard.MONTHS_AUDITED else ():
                 key = (table.name, review, str(ago))
                 is_adverse = any(group.verdict == "adverse" for group in table.groups)
                 adverse[key] = adverse.get(key, False) or is_adverse

@@ -20,9 +20,9 @@ from evenhand.report.document import (
 )
 from evenhand.report.formatting import with_interval
 from evenhand.results import Estimate, Finding
-from evenhand.review.dashboard import MONTHS_AUDITED, Audits, Dashboard
+from evenhand.review.dashboard import Audits, Dashboard
 
-_MOST_LINES = 6
+_MONTHS_LISTED, _MOST_LINES = 24, 6
 
 
 def document(figures: Dashboard) -> Document:
@@ -61,7 +61,7 @@ def _flags(figures: Dashboard) -> Iterator[Block]:
         f"{with_interval(fit.held_out, 'number')} on the latest {fit.rows:,} decisions",
     }
     yield Facts(tuple(facts.items()))
-    if months := list(figures.months.items())[: -MONTHS_AUDITED - 1 : -1]:
+    if months := list(figures.months.items())[: -_MONTHS_LISTED - 1 : -1]:
         yield Table(
             "By month, with 95% intervals",
             (
