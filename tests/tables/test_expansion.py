@@ -109,7 +109,14 @@ def test_an_array_read_in_pieces_is_the_array(tmp_path_factory, items, indent):
         assert [item for _, item in jsonlines._items(file, "utf-8")] == items
 
 
-@pytest.mark.parametrize("end", ["", ",", ",]", "]]", '{"a": 3}]', '] {"a": 3}'])
+def test_an_array_as_it_is_pasted(write, tally):
+    assert tally(write('```json\n// Hires\n[{"a": "#1"},\n{"a": 2},]\n```'), "a") == {
+        "#1": 1,
+        "2": 1,
+    }
+
+
+@pytest.mark.parametrize("end", ["", ",", ",,]", "]]", '{"a": 3}]', '] {"a": 3}'])
 def test_a_broken_array(write, tally, end):
     with pytest.raises(DataError, match=r"Line 2 of data\.csv is not valid JSON"):
         tally(write(f'[{{"a": 1}},\n{{"a": 2}}{end}'), "a")

@@ -23,7 +23,7 @@ _LONGEST_NAME = 1_000
 _BATCH_ROWS = 1_000
 _COMMENTS = ("//", "#", "```")
 _START = re.compile(r'\s*(?:(?://|#|```)[^\r\n]*[\r\n]\s*)*(?:\[\s*(?:\{|\]|$)|\{\s*(?:"|\}|$))')
-_SPACE = re.compile(r"\s*")
+_SPACE = re.compile(r"(?:\s+|(?://|#|```)[^\r\n]*|\x1a)*+")
 _DECODER = json.JSONDecoder(strict=False)
 
 _NumberedRow = tuple[int, list[str | None]]
@@ -87,7 +87,7 @@ def _replay(waiting: BinaryIO, batches: int) -> Iterator[_NumberedRow]:
 
 
 def _items(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
-    if _start(file, encoding).lstrip().startswith("["):
+    if _SPACE.sub("", _start(file, encoding), count=1).startswith("["):
         yield from _array_items(file, encoding)
         return
     for number, line in enumerate(lines(file, encoding), 1):
@@ -107,11 +107,11 @@ def _array_items(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
     text = _Window(pieces(file, encoding, MAX_LINE))
     text.take("[")
     number = 0
+    may_go_on = True
     while not text.take("]"):
-        if number and not text.take(","):
+        if not may_go_on:
             raise _not_json(file, text.line(text.at), "")
         number += 1
-        text.skip_space()
         try:
             item, end = _DECODER.raw_decode(text.held, text.at)
         except RecursionError:
@@ -126,6 +126,7 @@ def _array_items(file: File, encoding: str) -> Iterator[tuple[int, Any]]:
                 "is the limit. Export only the fields that you need."
             )
         text.at = end
+        may_go_on = text.take(",")
         yield number, item
     text.skip_space()
     if text.at < len(text.held):
