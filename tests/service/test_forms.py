@@ -174,19 +174,23 @@ TEXT = st.text("ab \"'<>&;/é\u202e", max_size=6)
 def test_any_form_is_refilled_as_a_browser_would_send_it():
     @given(st.lists(TEXT, min_size=3, max_size=3), st.booleans(), st.lists(TEXT, unique=True))
     def check(texts, is_ticked, others):
-        options = "".join(f'<option value="{escape(o)}">x</option>' for o in [*others, "z"])
+        options = "".join(f'<option value="{escape(o)}">x</option>' for o in others)
         form = (
             '<form method="post" action="save"><input type="hidden" name="row" value="{}">\n'
             '<input name="a" value="old"><input name="a"><input type="checkbox" name="b" checked>'
             '<textarea name="c">old</textarea><select name="d">'
         )
-        html = "".join(f"{form.format(row)}{options}</select></form>" for row in (1, 2))
+        html = "".join(
+            f"<details>{form.format(row)}{options}<option> z</option></select></form></details>"
+            for row in (1, 2)
+        )
         typed = [("row", "2"), ("a", texts[0]), ("a", texts[1]), *[("b", "on")] * is_ticked]
         typed += [("c", texts[2]), ("d", "z")]
         post = Post(action="/x/save", page="", account="", typed=typed, had_files=False, digest="")
         first, second = lxml.html.fromstring(f"<p></p>{refilled(html, '/x/y', post)}").forms
         assert [(name, text.removeprefix("\n")) for name, text in second.form_values()] == typed
         assert first.fields["c"] == "old"
+        assert ["open" in form.getparent().attrib for form in (first, second)] == [False, True]
         assert refilled(html, "/elsewhere", post) is None
 
     check()

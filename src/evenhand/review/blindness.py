@@ -87,7 +87,7 @@ def _is_worded_to_tell(feature: Feature) -> bool:
 def _crossed(table: Table, spec: Spec, feature: Feature, group: str) -> tuple[Counts, Counts]:
     """People by group: for each kind of value that a reviewer could notice, and in all."""
     counts = table.count([Text(feature.column), Text(group)])
-    values, labels = ([text and str(text) for text in key.levels] for key in counts.keys)
+    values, labels = ([str(text) if text else None for text in key.levels] for key in counts.keys)
     cleaner = cleaner_for(group, spec, [label for label in labels if label])
     names = ["" if cleaner.is_unknown(label) else cleaner.identity(label) for label in labels]
     known, place = np.unique(names, return_inverse=True)

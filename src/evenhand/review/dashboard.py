@@ -125,7 +125,7 @@ def _audits(judge: Judge, counts: frozenset[tuple[_Kind, int]], group: tuple[str
     table = PlainTable(
         "the logged decisions", dict(zip(names, zip(*rows, strict=True), strict=True))
     )
-    monthly = settings | {"date": _DAY, "period": "month"}
+    monthly: dict[str, Any] = settings | {"date": _DAY, "period": "month"}
     return Audits(
         audit(table, decision=_BEFORE, **monthly),
         audit(table, decision=_AFTER, **monthly),

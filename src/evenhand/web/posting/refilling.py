@@ -20,6 +20,13 @@ class _Control:
     end: int
     """For a text area, where its text ends."""
     options: list["_Control"] = field(default_factory=list)
+    folds: list["_Control"] = field(default_factory=list)
+    """The `details` around a form."""
+    text: str = ""
+
+    @property
+    def value(self) -> str:
+        return self.get("value") if "value" in self.attributes else " ".join(self.text.split())
 
     def get(self, name: str) -> str:
         return self.attributes.get(name) or ""
@@ -41,21 +48,31 @@ class _Forms(HTMLParser):
         self.found: list[list[_Control]] = []
         self._lines = [0, *(line.end() for line in re.finditer("\n", html))]
         self._open: list[_Control] = []
+        self._folds: list[_Control] = []
         self.feed(html)
 
     def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
         start = self._place()
         control = _Control(tag, dict(attrs), start, start + len(self.get_starttag_text() or ""))
-        if tag == "form":
-            self._open = [control]
+        if tag == "details":
+            self._folds.append(control)
+        elif tag == "form":
+            control.folds, self._open = list(self._folds), [control]
             self.found.append(self._open)
         elif self._open and tag in ("input", "select", "textarea", "button"):
             self._open.append(control)
         elif self._open and tag == "option":
             self._open[-1].options.append(control)
 
+    def handle_data(self, data: str) -> None:
+        if self.lasttag == "option" and self._open and self._open[-1].options:
+            option = self._open[-1].options[-1]
+            option.text = option.text or data
+
     def handle_endtag(self, tag: str) -> None:
-        if tag == "form":
+        if tag == "details":
+            del self._folds[-1:]
+        elif tag == "form":
             self._open = []
         elif self._open and tag == "textarea":
             self._open[-1].end = self._place()
@@ -71,15 +88,16 @@ def refilled(html: str, address: str, post: Post) -> str | None:
     if not forms:
         return None
     # The rows of a table can each have a form, which only a hidden field or a button tells apart.
-    _, *controls = max(forms, key=lambda form: sum(_was_sent(c, post) for c in form))
+    form, *controls = max(forms, key=lambda form: sum(_was_sent(c, post) for c in form))
     typed = defaultdict[str, list[str]](list)
     for name, value in post.typed:
         typed[name].append(value)
+    changes = [(fold, fold.written(open=True)) for fold in form.folds]
+    changes += [change for c in controls for change in _filled(c, typed[c.get("name")])]
     parts, done = [], 0
-    for control in controls:
-        for changed, text in _filled(control, typed[control.get("name")]):
-            parts += [html[done : changed.start], text]
-            done = changed.end
+    for changed, text in changes:
+        parts += [html[done : changed.start], text]
+        done = changed.end
     return "".join([*parts, html[done:]])
 
 
@@ -100,12 +118,12 @@ def _filled(control: _Control, values: list[str]) -> list[tuple[_Control, str]]:
     if kind in ("checkbox", "radio"):
         return [(control, control.written(checked=control.attributes.get("value", "on") in values))]
     if "multiple" in control.attributes:
-        return [(o, o.written(selected=o.get("value") in values)) for o in control.options]
+        return [(o, o.written(selected=o.value in values)) for o in control.options]
     if not values or control.tag == "button" or "disabled" in control.attributes:
         return []
     value = values.pop(0)
     if control.tag == "select":
-        return [(o, o.written(selected=o.get("value") == value)) for o in control.options]
+        return [(o, o.written(selected=o.value == value)) for o in control.options]
     if control.tag == "textarea":
         # Browsers drop a line break that comes first, so one that was typed needs another.
         return [(control, f"{control.written()}\n{escape(value)}")]
