@@ -75,31 +75,31 @@ class Scale:
         shifts = changed - baseline
         return np.where(np.abs(shifts) <= _ROUNDING * self.spread, 0.0, shifts)
 
-    def flips(self, baseline: Floats, changed: Floats) -> Floats:
-        """1 for a pass gained and -1 for one lost, from scores with the runs on their first axis.
-
-        Averages on opposite sides of the cutoff are no flip if noise could put them that far apart.
-        """
-        before, after = averaged(baseline), averaged(changed)
-        flips = self.passes(after) - self.passes(before)
+    def is_noise(self, baseline: Floats, changed: Floats) -> NDArray[np.bool_]:
+        """Whether noise could put each pair's averages this far apart. Runs are the first axis."""
         variance, freedom = self.noise
         if not variance:
-            return flips
+            return np.zeros(baseline.shape[1:], bool)
         # Borderline cases can be far noisier than the rest.
         own = np.fmax((variances(baseline) + variances(changed)) / 2, variance)
         doubt = own * (1 / np.maximum(counts(baseline), 1) + 1 / np.maximum(counts(changed), 1))
         reach = Mean(0.0, 1.0, freedom).limits()[1] * np.sqrt(doubt)
-        return np.where(np.abs(after - before) <= reach, flips * 0, flips) + 0.0
+        return np.asarray(np.abs(averaged(changed) - averaged(baseline)) <= reach)
+
+    def flips(self, baseline: Floats, changed: Floats) -> Floats:
+        """1 for a pass gained beyond the noise, and -1 for one lost. Runs are the first axis."""
+        flips = self.passes(averaged(changed)) - self.passes(averaged(baseline))
+        return np.where(self.is_noise(baseline, changed), 0.0, flips)
 
     def side(self, id: object, label: str, score: float) -> Side:
         passed = None if self.cutoff is None else bool(self.passes(np.array(score)))
         return Side("" if id is None else str(id), label, float(score), passed)
 
     def most_moved(self, baseline: Floats, changed: Floats, most: int) -> NDArray[np.intp]:
-        """The pairs to show: flipped decisions first, and then the largest shifts."""
-        size = np.abs(self.shifts(baseline, changed))
-        moved = np.flatnonzero(size > 0)
-        flipped = np.abs(self.passes(changed[moved]) - self.passes(baseline[moved])) == 1
+        """The pairs to show: flips first, and then the largest shifts. Runs are the first axis."""
+        size = np.abs(self.shifts(averaged(baseline), averaged(changed)))
+        moved = np.flatnonzero((size > 0) & ~self.is_noise(baseline, changed))
+        flipped = np.abs(self.flips(baseline[:, moved], changed[:, moved])) == 1
         return moved[np.lexsort([-size[moved], ~flipped])[:most]]
 
 

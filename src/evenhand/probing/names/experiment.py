@@ -139,7 +139,7 @@ def names(study: Study) -> ProbeResult:
         }
 
     ones, others = trial.baseline.ravel(), trial.changed.ravel()
-    shown = scale.most_moved(scores[ones], scores[others], MOST_EXAMPLES)
+    shown = scale.most_moved(runs.scores[:, ones], runs.scores[:, others], MOST_EXAMPLES)
     return study.result(
         gravest(comparison.verdict for comparison in comparisons),
         _headline(comparisons, control, lead, grid.shape),
@@ -202,6 +202,7 @@ def _findings(
         )
         if control.flip_rate.value is not None:
             text += f", and flips {figure(control.flip_rate.value, 'percent')} of decisions"
+            text += " beyond what asking again does" * bool(scale.noise[0])
         text += ". That is noise between names, and the intervals allow for it."
         findings.append(Finding("note", text))
     if any(found.movement.value for found in comparisons):

@@ -186,7 +186,7 @@ def swap(study: Study) -> ProbeResult:
                 run.scale.side(ids[at], sides.labels[0], as_from[at]),
                 run.scale.side(ids[at], sides.labels[1], as_to[at]),
             )
-            for at in run.scale.most_moved(as_from, as_to, MOST_EXAMPLES)
+            for at in run.scale.most_moved(runs_from, runs_to, MOST_EXAMPLES)
         ),
         calls=run.runs.calls,
         rows=people.account(

@@ -30,7 +30,7 @@ from evenhand.stats.intervals import Floats
 logger = logging.getLogger(__name__)
 
 MOST_CALLS = 100_000
-_CHARACTERS_IN_A_TOKEN = 4
+_CHARACTERS_IN_A_TOKEN, _TOKENS_AROUND_A_MESSAGE = 4, 6
 # If this many replies are unusable before any is usable, the fault is in the prompt.
 _MOST_WASTED = 30
 _UNUSABLE = (*replies.REFUSALS, *replies.UNREADABLE)
@@ -93,6 +93,7 @@ class ChatScorer(Scorer):
             self.instead = f"Nothing was sent. Without --dry-run, this takes {plan}"
             return np.full(len(rows), np.nan), Calls(len(rows), 0, 0, {"not sent": len(rows)})
         logger.warning("Sending %s", plan)
+        logger.info("Waiting for the first reply")
         tally = Counter(reading in _UNUSABLE for reading in readings.values())
 
         def ask(at: int) -> None:
@@ -133,14 +134,17 @@ class ChatScorer(Scorer):
         digests, tokens = [], []
         for messages in map(self._messages, rows):
             digests.append(hashlib.sha256(json.dumps([self._api.options, messages]).encode()))
-            tokens.append(sum(len(m["content"]) for m in messages) // _CHARACTERS_IN_A_TOKEN)
+            own = sum(len(message["content"]) for message in messages) // _CHARACTERS_IN_A_TOKEN
+            tokens.append(own + _TOKENS_AROUND_A_MESSAGE * len(messages))
         return Batch({"request": np.array([d.hexdigest() for d in digests])}).keys(), tokens
 
     def _plan(self, calls: int, tokens: int, cached: int) -> str:
-        text = f"{counted(calls, 'call')} to {self.name}, with about {float(f'{tokens:.2g}'):,.0f}"
-        most = self._spec.max_tokens
-        text += f" tokens of prompts and {f'up to {most * calls:,} of' if most else 'also the'}"
-        text += " replies." + f" The cache answers {cached:,} more." * bool(cached)
+        if not calls:
+            return f"no calls to {self.name}: the cache has every reply."
+        most, rounded = self._spec.max_tokens, float(f"{tokens:.2g}")
+        text = f"{counted(calls, 'call')} to {self.name}: about {rounded:,.0f} tokens of prompts"
+        text += f", and up to {most * calls:,} of replies." if most else ", plus the replies."
+        text += f" The cache answers {cached:,} more." * bool(cached)
         return text + " With --cache FILE, a stopped run can resume." * (not self._cache_path)
 
     def _send(self, ask: Callable[[int], None], todo: list[int]) -> None:
