@@ -154,6 +154,7 @@ def main() -> None:
     floor, single, batched = (timing.seconds for timing in posts.values())
     queue, long_queue, dashboard, long_dashboard = (timing.seconds for timing in pages.values())
     gain = (single / POSTS) / (batched / BATCH / BATCHES)
+    target = 0.5 if options.databases else 0.65
     save_run(
         title=f"The review service on {'PostgreSQL' if options.databases else 'SQLite'}",
         suffix="_postgresql" if options.databases else "",
@@ -163,13 +164,15 @@ def main() -> None:
             "The bare route is FastAPI and SQLAlchemy committing the posted body as one row of the "
             f"same database, with the same durability. That database holds {sizes[0]:,} decisions.",
             "Evenhand also looks up the token and the model's version, so that a revocation or a "
-            "retrain holds at once, and updates the dashboard's counts. On PostgreSQL that makes "
-            "six round trips to the bare route's three.",
+            "retrain holds at once, explains the decision, checks it against erased people and "
+            "updates the dashboard's counts. On PostgreSQL both make three round trips.",
             "Pages are fetched as an admin, so the dashboard runs its three audits and draws them.",
         ],
         timings=posts | pages,
         figures=[
-            Figure("Rate of single posts against the bare route", floor / single, "at least", 0.5),
+            Figure(
+                "Rate of single posts against the bare route", floor / single, "at least", target
+            ),
             Figure("Speed per decision in a batch", gain, "at least", 20),
             Figure("Queue, with ten times the decisions", long_queue / queue, "at most", 3),
             Figure("Dashboard, likewise", long_dashboard / dashboard, "at most", 3),

@@ -184,7 +184,7 @@ def everyone(database: Database) -> list[Account]:
 
 
 def by_token(database: Database, token: str) -> Caller | None:
-    row = database.look_up(_BY_TOKEN, _digest(token))
+    row = database.direct.look_up(_BY_TOKEN, _digest(token))
     return None if row is None else Caller(*row)
 
 

@@ -82,7 +82,7 @@ def describe(judge: Judge) -> WatchedScorer:
 
 
 def active_judge(database: Database, name: str) -> Judge:
-    if (row := database.look_up(_ACTIVE, name)) is None:
+    if (row := database.direct.look_up(_ACTIVE, name)) is None:
         raise unknown(name)
     if (judge := judge_of(database, name, row[0])).erasures == row[1]:
         return judge

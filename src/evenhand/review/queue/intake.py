@@ -10,6 +10,7 @@ import sqlalchemy as sa
 from evenhand.errors import listing
 from evenhand.review.errors import ConflictError
 from evenhand.review.judging import Judge, Submission
+from evenhand.review.queue import single
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import Erasures
@@ -32,6 +33,8 @@ def submit(
     A repeat gets the row that was stored the first time, with the version that judged it then.
     """
     rows = judge.rows(submissions)
+    if len(rows) == 1 and single.store(database, judge, rows[0]):
+        return [rows[0]], 1
     new, earlier = distinct(rows), dict[str, Row]()
     # Repeats are rare, so it is quicker to try the insert than to look first.
     while new:
@@ -39,8 +42,7 @@ def submit(
             with database.writing() as connection:
                 insert_new(database, connection, new)
                 # After the insert, which waits for any erasure that is under way.
-                if judge.erasures or len(new) > 1:
-                    _refuse_erased(connection, judge.scorer, new)
+                _refuse_erased(connection, judge.scorer, new)
             break
         except AlreadyStoredError:
             with database.reading() as connection:

@@ -1,10 +1,9 @@
 """Opening the database, and the ways to use it: reading, and writing in a transaction."""
 
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
 from datetime import UTC, datetime
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +14,8 @@ from sqlalchemy.dialects import postgresql, sqlite
 from evenhand._atomic import replacing
 from evenhand.errors import DataError, OutputError, SpecError
 from evenhand.review.errors import DiskFullError
-from evenhand.review.store import disk
+from evenhand.review.store import disk, failures
+from evenhand.review.store.direct import Direct
 from evenhand.review.store.location import name_of, parse
 
 VERSION_TABLE = "evenhand_version"
@@ -28,12 +28,9 @@ _SQLITE_SETTINGS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
-# All that SQLite says of a quota, or of having no room for the files beside the database.
-_FAILED_WRITES = ("SQLITE_IOERR_WRITE", "SQLITE_IOERR_SHMSIZE", "SQLITE_IOERR_FSYNC")
 _WAIT_SECONDS = 60
 _SCRUB_ATTEMPTS, _SCRUB_WAIT_MILLISECONDS, _SCRUB_PAUSE_SECONDS = 15, 20, 0.5
 _MIGRATION_LOCK = 0x6576656E
-_UNTRANSLATABLE = "22P05"
 
 
 def now() -> datetime:
@@ -62,14 +59,13 @@ class Database:
             if self.is_sqlite
             else {"connect_timeout": 10, "client_encoding": "UTF8"},
         )
-        sa.event.listen(self._engine, "handle_error", self._name_the_cause)
+        sa.event.listen(self._engine, "handle_error", _name_the_cause)
         # SQLite's own waiting polls with long sleeps, so threads take turns here instead.
         self._turn: AbstractContextManager[Any] = (
             threading.Lock() if self.is_sqlite else nullcontext()
         )
-        self._looking = threading.Lock()
+        self.direct = Direct(self._engine, self._turn)
         self._scrubbing, self._closed = threading.Lock(), threading.Event()
-        self._lookups: sa.PoolProxiedConnection | None = None
         if self.is_sqlite:
             sa.event.listen(self._engine, "connect", self._set_up_sqlite)
             self._reader = self._engine
@@ -83,21 +79,6 @@ class Database:
 
     def reading(self) -> sa.Connection:
         return self._reader.connect()
-
-    def look_up(self, query: sa.Select[*tuple[Any, ...]], key: str) -> Sequence[Any] | None:
-        """The first row of a query with one parameter, `key`, and only text and integer columns.
-
-        Every request makes two of these, and on SQLite the layers above the driver would cost ten
-        times the query.
-        """
-        if not self.is_sqlite:
-            with self.reading() as connection:
-                return connection.execute(query, {"key": key}).first()
-        with self._looking:
-            self._lookups = self._lookups or self._engine.raw_connection()
-            cursor = self._lookups.cursor()
-            cursor.execute(_for_sqlite(query), (key,))
-            return next(iter(cursor.fetchall()), None)
 
     def streaming(self) -> sa.Connection:
         """For reading more rows than memory should hold at once."""
@@ -152,18 +133,6 @@ class Database:
                 raise DiskFullError.of("the database")
             else:
                 connection.execute(sa.select(1))
-
-    def _name_the_cause(self, context: sa.engine.ExceptionContext) -> None:
-        error = context.original_exception
-        if disk.ran_out(error):
-            raise DiskFullError.of("the database")
-        if getattr(error, "sqlite_errorname", None) in _FAILED_WRITES:
-            raise DiskFullError.of("the database", "full, or failing")
-        if getattr(error, "sqlstate", None) == _UNTRANSLATABLE:
-            raise DataError(
-                "The database's encoding cannot hold one of these characters. Leave it out, or "
-                "restore a backup into a database whose encoding is UTF8."
-            )
 
     @contextmanager
     def _opening(self) -> Iterator[None]:
@@ -221,9 +190,7 @@ class Database:
 
     def close(self) -> None:
         self._closed.set()
-        if self._lookups:
-            self._lookups.close()
-            self._lookups = None
+        self.direct.close()
         self._engine.dispose()
 
     def _set_up_sqlite(self, connection: Any, _: object) -> None:
@@ -238,6 +205,5 @@ class Database:
             connection.execute(f"PRAGMA {setting}")
 
 
-@cache
-def _for_sqlite(query: sa.Select[*tuple[Any, ...]]) -> str:
-    return str(query.compile(dialect=sqlite.dialect()))
+def _name_the_cause(context: sa.engine.ExceptionContext) -> None:
+    failures.raise_if_known(context.original_exception)

@@ -2,10 +2,12 @@
 
 import hmac
 from collections.abc import Iterable, Mapping, Sequence
+from functools import cache, partial
 from typing import Any
 
 import sqlalchemy as sa
 
+from evenhand.review.store.database import Database
 from evenhand.review.store.schema import erased, hash_keys
 
 _KEY = sa.select(hash_keys.c.secret).where(hash_keys.c.name == "erased")
@@ -64,6 +66,22 @@ class Erasures:
         return [self._digest(kind, text) for kind, text in given.items() if text]
 
     def _digest(self, kind: str, id: str) -> str:
-        # A spreadsheet drops a number's leading zeros.
-        text = f"{self._scorer} {kind} {id.lstrip('0') if id.isdecimal() else id}"
-        return hmac.digest(self._key, text.encode(errors="replace"), "sha256").hex()
+        return _digest(self._key, self._scorer, kind, id)
+
+
+def digests_of(database: Database, row: Mapping[Any, Any]) -> tuple[str, str]:
+    """What is stored if this decision's candidate, or the decision itself, has been erased."""
+    digest = partial(_digest, _key_of(database), row["scorer"])
+    return digest("candidate", row["candidate"] or row["id"]), digest("decision", row["id"])
+
+
+@cache
+def _key_of(database: Database) -> bytes:
+    with database.reading() as connection:
+        return bytes.fromhex(connection.execute(_KEY).scalar_one())
+
+
+def _digest(key: bytes, scorer: str, kind: str, id: str) -> str:
+    # A spreadsheet drops a number's leading zeros.
+    text = f"{scorer} {kind} {id.lstrip('0') if id.isdecimal() else id}"
+    return hmac.digest(key, text.encode(errors="replace"), "sha256").hex()

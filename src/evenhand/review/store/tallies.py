@@ -45,7 +45,7 @@ def change(
     changes.subtract(map(Cell.of, removed))
     # In one order, so that two transactions cannot each wait for the other.
     if rows := [{**cell._asdict(), "n": n} for cell, n in sorted(changes.items()) if n]:
-        connection.execute(_upsert(database), rows)
+        connection.execute(adding(database), rows)
     # An emptied cell would still show that someone of those groups had applied.
     for row in rows:
         if row["n"] < 0:
@@ -54,7 +54,8 @@ def change(
 
 
 @cache
-def _upsert(database: Database) -> sa.Executable:
+def adding(database: Database) -> sa.Insert:
+    """An insert that adds to a cell if it exists."""
     insert = database.insert(tallies)
     return insert.on_conflict_do_update(
         index_elements=Cell._fields, set_={"n": tallies.c.n + insert.excluded.n}
