@@ -88,6 +88,7 @@ def test_a_vast_label_is_cut_in_every_format(write, tmp_path):
     path = write("group,hired", f"{labels[0]},n", *rows)
     result = evenhand.audit(path, group="group", decision="hired", favorable="y")
     result.save(tmp_path / "report.md")
+    result.save(tmp_path / "report.pdf")
     for shown in (str(result), (tmp_path / "report.md").read_text("utf-8")):
         assert "1,899,940" in shown
         assert len(shown) < 60_000

@@ -83,7 +83,8 @@ def _printable(data: Any) -> Any:
         case str():
             return printable(data)
         case dict():
-            return {key: _printable(value) for key, value in data.items()}
+            # A chart's labels were seen to as it was drawn, and its SVG must not be cut.
+            return {key: own if key == "panels" else _printable(own) for key, own in data.items()}
         case list() | tuple():
             return [_printable(item) for item in data]
         case _:

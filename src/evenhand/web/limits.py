@@ -10,4 +10,6 @@ FIELDS = 1_000
 LARGEST_NUMBER = 2**31 - 1
 WORK_SECONDS = 1_800
 """For one step of work on an upload."""
+ANSWER_BYTES = 100_000_000
+"""What one such step may leave for the service to load and show."""
 UPLOADS_AT_ONCE = 4

@@ -9,7 +9,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from evenhand.errors import EvenhandError
+from evenhand.errors import DataError, EvenhandError
+from evenhand.web import limits
 from evenhand.web.analysis.drafts import Upload
 from evenhand.web.isolated import isolated
 from evenhand.web.problems import FAULT, log_fault
@@ -96,3 +97,8 @@ def _announcing(work: Callable[[Path], object], folder: Path) -> None:
         work(folder)
     finally:
         _running.folder = None
+    if any(path.stat().st_size > limits.ANSWER_BYTES for path in folder.glob("*.json")):
+        raise DataError(
+            "There is too much to show in a page. Leave out any column of long texts, or use "
+            "fewer groups."
+        )

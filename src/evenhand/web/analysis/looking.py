@@ -25,7 +25,7 @@ from evenhand.web.analysis import jobs
 from evenhand.web.analysis.drafts import Upload
 
 MOST_VALUES = 100
-_ROWS_SHOWN = 5
+_ROWS_SHOWN, _LONGEST_SHOWN = 5, 1_000
 
 Found = TypeVar("Found", bound=BaseModel)
 
@@ -143,7 +143,7 @@ def _look(table: Table) -> Look:
             name=c.name,
             distinct=len(c.counts),
             blanks=c.rows - c.counts.total(),
-            commonest=c.commonest,
+            commonest=[value[:_LONGEST_SHOWN] for value in c.commonest],
             can_be_cut=c.name == birth or (c.is_numeric and len(c.counts) > 2),
             tells_age=c.name == birth or (c.is_numeric and is_age(c.name)),
         )
@@ -183,7 +183,7 @@ def _top_rows(table: Table, columns: Sequence[str]) -> list[list[str]]:
         added = [new - old for new, old in zip(after, before, strict=True)]
         if any(cell.total() != 1 for cell in added):
             break
-        rows.append([next(iter(cell)) or "" for cell in added])
+        rows.append([(next(iter(cell)) or "")[:_LONGEST_SHOWN] for cell in added])
         before = after
     return rows
 
