@@ -86,3 +86,17 @@ def test_on_paper_the_first_section_stands_alone_and_headers_repeat(page):
         of_table = [text for text in rest if "Group" in text]
         assert len(of_table) > 1
         assert all("Applicants" in text for text in of_table)
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_no_figure_of_the_dashboard_is_off_a_phones_screen(page, api, posts, sign_in):
+    dated = [p | {"decided_at": f"2026-0{1 + at % 3}-01"} for at, p in enumerate(posts[:300])]
+    api.post("batches", json={"decisions": dated})
+    phone = page.context.browser.new_page(viewport={"width": 320, "height": 800})
+    phone.set_content(sign_in("audit").get("/scorers/ats/dashboard").text)
+    cells = phone.locator("tbody td, tbody th").evaluate_all(
+        "all => all.map(c => c.getBoundingClientRect().left + c.scrollWidth)"
+    )
+    assert len(cells) > 100
+    assert max(cells) <= 320 == phone.evaluate("document.documentElement.scrollWidth")
+    assert [text for text, size, inside in phone.evaluate(LABELS) if size < 10 or not inside] == []
