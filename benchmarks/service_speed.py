@@ -163,9 +163,10 @@ def main() -> None:
             "time. Times are of the requests alone, and memory is the server's.",
             "The bare route is FastAPI and SQLAlchemy committing the posted body as one row of the "
             f"same database, with the same durability. That database holds {sizes[0]:,} decisions.",
-            "Evenhand also looks up the token and the model's version, so that a revocation or a "
+            "Evenhand also checks the token and the model's version, so that a revocation or a "
             "retrain holds at once, explains the decision, checks it against erased people and "
-            "updates the dashboard's counts. On PostgreSQL both make three round trips.",
+            "updates the dashboard's counts. On PostgreSQL it makes two round trips, and "
+            "the bare route three.",
             "Pages are fetched as an admin, so the dashboard runs its three audits and draws them.",
         ],
         timings=posts | pages,

@@ -96,7 +96,9 @@ def test_a_full_database_is_named_and_loses_nothing(api, database, people, posts
 
     full = False
     if not database.is_sqlite:
-        assert_full(api.post("decisions", json=posts[0]), "the database")
+        # A scorer's first post takes a longer way than the rest.
+        for _ in range(2):
+            assert_full(api.post("decisions", json=posts[0]), "the database")
         execute("DROP FUNCTION no_room CASCADE")
     assert api.post("files", files={"file": file}).json()["new"] == 200
 

@@ -61,12 +61,13 @@ def test_round_trips_and_a_dropped_connection(api, database, people, posts, monk
 
     # The check against erased people must not add any.
     api.post("erasures", json={"candidate": people.id[7]}).raise_for_status()
-    api.post("decisions", json=posts[0]).raise_for_status()
+    for body in posts[3:5]:
+        api.post("decisions", json=body).raise_for_status()
     sent, execute = [], psycopg.Cursor.execute
     with monkeypatch.context() as patch:
         patch.setattr(psycopg.Cursor, "execute", counted)
         assert api.post("decisions", json=posts[1]).status_code == 201
-    assert sent == [True] * 3
+    assert sent == [True] * 2
 
     with database.reading() as connection:
         connection.exec_driver_sql(

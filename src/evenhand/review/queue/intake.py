@@ -10,7 +10,6 @@ import sqlalchemy as sa
 from evenhand.errors import listing
 from evenhand.review.errors import ConflictError
 from evenhand.review.judging import Judge, Submission
-from evenhand.review.queue import single
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import Erasures
@@ -33,8 +32,6 @@ def submit(
     A repeat gets the row that was stored the first time, with the version that judged it then.
     """
     rows = judge.rows(submissions)
-    if len(rows) == 1 and single.store(database, judge, rows[0]):
-        return [rows[0]], 1
     new, earlier = distinct(rows), dict[str, Row]()
     # Repeats are rare, so it is quicker to try the insert than to look first.
     while new:

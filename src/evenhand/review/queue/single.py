@@ -1,20 +1,44 @@
-"""Storing one decision in one step, which is how most of them arrive."""
+"""Storing one decision in one step, which is how most of them arrive.
 
-from collections.abc import Mapping
+The decision is judged by the version that judged the last one, without asking which is active.
+The statement that stores it checks that instead, so a retrain still holds at once.
+"""
+
+from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
-from typing import Any
 
 import sqlalchemy as sa
 
-from evenhand.review.judging import Judge
+from evenhand.errors import DataError
+from evenhand.review.judging import Judge, Submission
+from evenhand.review.queue import intake
+from evenhand.review.scorers import active_judge
 from evenhand.review.store import schema, tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import digests_of
 from evenhand.review.store.schema import decisions, erased, scorers
 
+_last_used: dict[tuple[Database, str], Judge] = {}
 
-def store(database: Database, judge: Judge, row: Mapping[str, Any]) -> bool:
-    """False, with nothing stored, for a repeat or for anyone who may have been erased."""
+
+def submit(
+    database: Database, scorer: str, submission_for: Callable[[Judge], Submission]
+) -> tuple[Judge, intake.Row, bool]:
+    """The active version, the stored row, and whether that is new."""
+    if judge := _last_used.get((database, scorer)):
+        # The active version may take what this one refuses.
+        with suppress(DataError):
+            (new,) = judge.rows([submission_for(judge)])
+            if _store(database, judge, new):
+                return judge, new, True
+    judge = _last_used[database, scorer] = active_judge(database, scorer)
+    (row,), count = intake.submit(database, judge, [submission_for(judge)])
+    return judge, row, bool(count)
+
+
+def _store(database: Database, judge: Judge, row: intake.Row) -> bool:
+    """False, with nothing stored, for a repeat, an erased person or a judge that is out of date."""
     person, decision = digests_of(database, row)
     cell = {f"cell_{key}": value for key, value in tallies.Cell.of(row)._asdict().items()}
     checks = {"erasures": judge.erasures, "person": person, "decision": decision}
@@ -23,14 +47,16 @@ def store(database: Database, judge: Judge, row: Mapping[str, Any]) -> bool:
 
 @cache
 def _statements(database: Database, columns: tuple[str, ...]) -> list[sa.ClauseElement]:
-    scorer = sa.bindparam("scorer", type_=sa.Text)
+    values = {name: sa.bindparam(name, type_=decisions.c[name].type) for name in columns}
     theirs = [sa.bindparam(name, type_=sa.Text) for name in ("person", "decision")]
-    is_erased = sa.exists().where(erased.c.scorer == scorer, erased.c.digest.in_(theirs))
-    values = (sa.bindparam(name, type_=decisions.c[name].type) for name in columns)
+    allowed = sa.select(*values.values()).where(
+        scorers.c.name == values["scorer"],
+        scorers.c.active_version == values["version"],
+        scorers.c.erasures == sa.bindparam("erasures"),
+        ~sa.exists().where(erased.c.scorer == values["scorer"], erased.c.digest.in_(theirs)),
+    )
     # The lock waits for an erasure that is under way. Its hashes would come too late for this
-    # statement to see, but the new count does not.
-    no_new_erasure = scorers.c.erasures == sa.bindparam("erasures")
-    allowed = sa.select(*values).where(scorers.c.name == scorer, no_new_erasure, ~is_erased)
+    # statement to see, but the new count of erasures does not.
     allowed = allowed.with_for_update(read=True, key_share=True)
     insert = database.insert(decisions).from_select(columns, allowed).on_conflict_do_nothing()
 

@@ -1,7 +1,7 @@
 """Posting decisions, reading them back, and reviewing them."""
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Form, Path, Query, UploadFile
@@ -14,7 +14,7 @@ from evenhand.errors import DataError, listing, quoted
 from evenhand.review import scorers
 from evenhand.review.accounts import Caller
 from evenhand.review.judging import QUEUES, Judge, Submission
-from evenhand.review.queue import decisions, doubts, holds, intake, reviews
+from evenhand.review.queue import decisions, doubts, holds, intake, reviews, single
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, now
 from evenhand.web import files
@@ -53,8 +53,7 @@ def post_decision(
     scorer: ScorerName, body: shapes.NewDecision, service: ServiceDep, _: Submitter
 ) -> Response:
     """Explain and store one decision. The same id with other content is a conflict."""
-    judge = scorers.active_judge(service.database, scorer)
-    return _one(service.database, judge, body.submission(bool(judge.spec.score)))
+    return _one(service.database, scorer, lambda judge: body.submission(bool(judge.spec.score)))
 
 
 @router.post("/batches", response_model=shapes.Batch)
@@ -96,7 +95,7 @@ def post_resume(
         )
     submission.features = wanted | body.features
     submission.digest = hashlib.sha256(f"{source}{body.model_dump_json()}".encode()).hexdigest()
-    return _one(service.database, judge, submission)
+    return _one(service.database, scorer, lambda _: submission)
 
 
 @router.get("/decisions", response_model=shapes.DecisionPage)
@@ -204,8 +203,8 @@ def view_for(account: Caller) -> decisions.View:
     return decisions.shown if account.role in AUDITORS else decisions.blind
 
 
-def _one(database: Database, judge: Judge, submission: Submission) -> Response:
-    (row,), new = intake.submit(database, judge, [submission])
+def _one(database: Database, scorer: str, sent: Callable[[Judge], Submission]) -> Response:
+    judge, row, new = single.submit(database, scorer, sent)
     answer = {**decisions.shown(database, row), **_warned(judge, [row])}
     return as_json_response(answer, 201 if new else 200)
 
