@@ -66,7 +66,7 @@ def process_resumes(
 
     `progress` is called after each file with the number done and the total.
     """
-    require("pypdf", "resumes")
+    require("pypdfium2", "resumes")
     files = list(paths)
     count = min(_cores(), _MOST_WORKERS, 1 + len(files) // _FILES_WORTH_A_WORKER)
     workers = [Worker(function, SECONDS_PER_FILE) for _ in range(count)]

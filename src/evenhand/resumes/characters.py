@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from string import ascii_letters
 
 # It opens with one class of characters, so that the search can skip over plain text.
@@ -20,9 +20,14 @@ _SPELLINGS = {
     # Private-use characters are the bullets and icons of symbol fonts.
     **dict.fromkeys(range(0xE000, 0xF900), "•"),
     **{code: unicodedata.normalize("NFKC", chr(code)) for code in _STYLED},
+    **{
+        ord(unicodedata.lookup(f"LATIN LETTER SMALL CAPITAL {letter}")): letter
+        for letter in "abcdefghijklmnopqrstuvwyz"
+    },
     ord("\t"): "\t",
 }
 _PLAIN_MARKS = frozenset("•·\u2013\u2014")
+_NOT_PLAIN = re.compile(r"[^ -~\s]")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -40,8 +45,21 @@ def respellings(text: str) -> Iterator[tuple[int, int, str]]:
 
 
 def plain(text: str) -> str:
+    return edited(text, respellings(text))
+
+
+def edited(text: str, edits: Iterable[tuple[int, int, str]]) -> str:
     pieces, at = [], 0
-    for start, end, spelling in respellings(text):
+    for start, end, spelling in edits:
         pieces += [text[at:start], spelling]
         at = end
     return "".join([*pieces, text[at:]])
+
+
+def is_garbled(text: str) -> bool:
+    """A font with no character map yields control and private-use characters."""
+    odd = sum(
+        character == "\ufffd" or unicodedata.category(character) in ("Cc", "Co", "Cn")
+        for character in _NOT_PLAIN.findall(text)
+    )
+    return odd > 0 and odd > len("".join(text.split())) / 5

@@ -2,12 +2,10 @@
 
 import re
 import stat
-import unicodedata
 from io import BytesIO
 from pathlib import Path, PurePath
 
 from evenhand.decoding import encoding_of
-from evenhand.resumes.characters import plain
 from evenhand.resumes.docx_text import docx_text
 from evenhand.resumes.pdf_text import pdf_text
 from evenhand.resumes.resume import Resume
@@ -22,7 +20,6 @@ _MAX_BYTES = MAX_MEGABYTES * 2**20
 _TEXT = (".txt", ".text", ".md", ".markdown")
 _SAVE_AS = "Save it as PDF, DOCX or text."
 _OFFICE_CONTAINER = b"\xd0\xcf\x11\xe0"
-_NOT_PLAIN = re.compile(r"[^ -~\s]")
 _MARKUP = re.compile(rb"\s*(?:\{\\rtf|<!doctype html|<html|<\?xml)", re.IGNORECASE)
 
 
@@ -50,9 +47,7 @@ def resume_text(content: bytes, name: str) -> Resume:
             f"It is too large: the limit is {MAX_CHARACTERS:,} characters. "
             "If it holds several resumes, split it."
         )
-    if _is_garbled(text):
-        raise UnreadableResume(f"Its text is garbled, or is not text at all. {_SAVE_AS}")
-    resume = text if isinstance(text, Resume) else Resume(plain(text))
+    resume = text if isinstance(text, Resume) else Resume.of_text(text)
     if not any(map(str.isalpha, resume)):
         raise UnreadableResume("It is empty, or has no words. Ask for another copy.")
     return resume
@@ -82,12 +77,3 @@ def _extracted(content: bytes, suffix: str) -> str:
         raise UnreadableResume(
             "It is not text, or is in an unusual encoding. Save it as UTF-8."
         ) from error
-
-
-def _is_garbled(text: str) -> bool:
-    """A font with no character map yields control and private-use characters."""
-    odd = sum(
-        character == "\ufffd" or unicodedata.category(character) in ("Cc", "Co", "Cn")
-        for character in _NOT_PLAIN.findall(text)
-    )
-    return odd > 0 and odd > len("".join(text.split())) / 5

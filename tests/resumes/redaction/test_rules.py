@@ -116,7 +116,7 @@ def test_nothing_shows_which_detail_was_there_or_that_one_was(expected, lines):
 @pytest.mark.parametrize(
     ("text", "name"),
     [
-        ("M A R I A O K A F O R\nAnalyst\nOkafor led.", "MARIAOKAFOR"),
+        ("M A R I A O K A F O R\nAnalyst\nOkafor led.", "MARIA OKAFOR"),
         ("Maria Okafor Data Analyst\nOkafor led.", "Maria Okafor"),
         ("Data Analyst Maria Okafor\nmokafor@example.com\nOkafor led.", "Maria Okafor"),
         ("Tamika Service\ntamika.service@example.com\nTamika led.", "Tamika Service"),

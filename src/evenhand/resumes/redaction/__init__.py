@@ -11,8 +11,11 @@ from itertools import groupby
 
 from evenhand._extras import require
 from evenhand.resumes.characters import respellings
+from evenhand.resumes.letter_spacing import closings
+from evenhand.resumes.redaction.doubts import doubts_about
 from evenhand.resumes.redaction.language import is_english
-from evenhand.resumes.redaction.rules.contact.addresses import address_cuts, locality_cuts
+from evenhand.resumes.redaction.rules.contact.addresses import address_cuts
+from evenhand.resumes.redaction.rules.contact.block import block_cuts, with_contact_block
 from evenhand.resumes.redaction.rules.contact.details import contact_cuts
 from evenhand.resumes.redaction.rules.names.applicant import Applicant, find_applicant
 from evenhand.resumes.redaction.rules.names.mentions import Mentions, marked_name_cuts
@@ -35,7 +38,6 @@ __all__ = ["PLACEHOLDER", "Redaction", "Removal", "find_name", "redact"]
 PLACEHOLDER = "[REMOVED]"
 _PLACEHOLDER = re.compile(re.escape(PLACEHOLDER))
 _MOST_PASSES = 8
-_NO_NAME = "No name was found. Check that the blind copy holds none."
 _NOT_ENGLISH = "It is not in English, the only supported language. Details may remain."
 
 
@@ -68,7 +70,8 @@ def redact(
     `text` of each removal to undo.
     """
     draft = _draft(text)
-    applicant, cuts = _search(draft.text)
+    searched, sizes = draft.text, _sizes(text)
+    applicant, cuts = _search(searched, sizes)
     marked = [cut for name in names for cut in marked_name_cuts(name, draft.text)]
     cuts = without_overlaps(_not_kept([*cuts, *marked], keep, draft))
     has_header = applicant is not None or is_blind(draft.text)
@@ -83,14 +86,16 @@ def redact(
         draft.edit([(0, 0, f"{MARK}\n" * has_header)])
         if not (cuts := _not_kept(_search_again(draft.text, untouched), keep, draft)):
             break
-    name_found, english = bool(applicant or marked), is_english(draft.text)
-    doubts = text.doubts if isinstance(text, Resume) else ()
+    english = is_english(draft.text)
+    doubts = [*text.doubts] if isinstance(text, Resume) else []
+    if not marked:
+        doubts += doubts_about(applicant, searched, sizes, draft.text)
     return Redaction(
         draft.text.rstrip("\n").replace(MARK, PLACEHOLDER),
         tuple(Removal(c.start, c.end, c.kind, c.rule) for c in without_overlaps(removed)),
-        name_found,
+        bool(applicant or marked),
         english,
-        doubts + (_NO_NAME,) * (not name_found) + (_NOT_ENGLISH,) * (not english),
+        tuple(doubts + [_NOT_ENGLISH] * (not english)),
     )
 
 
@@ -103,22 +108,28 @@ def _not_kept(cuts: Iterable[Cut], keep: Sequence[tuple[int, int]], draft: Draft
 
 def find_name(text: str) -> str | None:
     """The applicant's name as it is written, without titles, or None if none is found."""
-    applicant, _ = _search(_draft(text).text)
+    applicant, _ = _search(_draft(text).text, _sizes(text))
     return applicant.full_name if applicant else None
 
 
 def _draft(text: str) -> Draft:
     require("simplemma", "resumes")
-    draft = Draft(text)
-    draft.edit(respellings(text))
+    draft = Draft(str(text))
+    if not isinstance(text, Resume):
+        draft.edit(respellings(text))
+        draft.edit(closings(draft.text))
     draft.substitute(_PLACEHOLDER, MARK)
     return draft
 
 
-def _search(text: str) -> tuple[Applicant | None, list[Cut]]:
+def _sizes(text: str) -> list[float]:
+    return text.sizes_on_page_one() if isinstance(text, Resume) else []
+
+
+def _search(text: str, sizes: Sequence[float] = ()) -> tuple[Applicant | None, list[Cut]]:
     """Details with a fixed form come first, and are masked so that the name stands out."""
     contacts = contact_cuts(text)
-    lines = lines_of(text)
+    lines = with_contact_block(lines_of(text, sizes), text, contacts)
     cuts = [*field_cuts(text, lines), *contacts, *address_cuts(text)]
     rest = masked(text, cuts)
     lines = remasked(lines, rest)
@@ -129,7 +140,7 @@ def _search(text: str) -> tuple[Applicant | None, list[Cut]]:
         cuts += Mentions(applicant).cuts(rest, lines)
         lines = remasked(lines, masked(rest, applicant.cuts))
     cuts += [*other_name_cuts(rest, lines), *unlabeled_cuts(lines)]
-    cuts += locality_cuts(lines, applicant.name.end if applicant else 0)
+    cuts += block_cuts(lines, applicant.name.end if applicant else 0)
     cuts += [*PHRASES.cuts(rest), *word_cuts(rest), *origin_cuts(rest)]
     cuts += [*pronoun_cuts(rest), *number_cuts(lines)]
     return applicant, without_overlaps(cuts)

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from functools import cached_property
 from typing import Literal, NamedTuple
 
+from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.prefilters import Clues, lines_with, lowered
 
 Kind = Literal[
@@ -46,8 +47,6 @@ class Rule:
     name: str
     pattern: str
     leaves: str = GAP
-    clues: str = field(kw_only=True)
-    """Lower-case texts, between bars, that every match has one of. Other lines are skipped."""
 
     def cuts(self, text: str, spans: Iterable[tuple[int, int]]) -> Iterator[Cut]:
         for start, end in spans:
@@ -62,7 +61,7 @@ class Rule:
 
 class Rules:
     def __init__(self, *rules: Rule) -> None:
-        self._rules = [(rule, frozenset(rule.clues.split("|"))) for rule in rules]
+        self._rules = [(rule, clues_of(rule.pattern)) for rule in rules]
         self._clues = Clues(clue for _, clues in self._rules for clue in clues)
 
     def cuts(self, text: str) -> list[Cut]:

@@ -1,15 +1,16 @@
 """A resume's lines, the section that each is in, and the segments that a line divides into."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import chain, repeat
 
 from evenhand.resumes.headings import Kind, heading_kind
 from evenhand.resumes.redaction.text.cuts import GAP, MARK
 from evenhand.resumes.redaction.vocabulary import DASHES
 
 DOCUMENT_TITLE = (
-    r"(?:(?:europass )?curriculum vitae?|(?:professional |my )?r[eé]sum[eé]|c\.?v\.?|bio[ -]?data)"
+    r"(?:(?:europass )?curriculum ?vitae?|(?:professional |my )?r[eé]sum[eé]|c\.?v\.?|bio[ -]?data)"
 )
 SEGMENT = re.compile(rf"(?:(?!  | [/{DASHES}]+ )[^|•·▪●◦■♦◆;~\t\n{GAP}\u2014\u2600-\u27bf])+")
 
@@ -30,6 +31,8 @@ class Line:
     text: str
     section: Kind
     is_heading: bool
+    size: float = 0.0
+    """Times that of the body text. It is 0 after the first page, and in plain text."""
 
     @property
     def end(self) -> int:
@@ -52,12 +55,12 @@ def is_blind(text: str) -> bool:
     return text[:2] in (MARK, f"{MARK}\n")
 
 
-def lines_of(text: str) -> list[Line]:
-    """The lines that are not blank."""
+def lines_of(text: str, sizes: Sequence[float] = ()) -> list[Line]:
+    """The lines that are not blank. `sizes` are those of all lines."""
     lines: list[Line] = []
     section: Kind = "other" if is_blind(text) else "top"
     end = -1
-    for line in text.split("\n"):
+    for line, size in zip(text.split("\n"), chain(sizes, repeat(0.0)), strict=False):
         start, end = end + 1, end + 1 + len(line)
         if not line or line.isspace():
             continue
@@ -71,7 +74,7 @@ def lines_of(text: str) -> list[Line]:
             section = "summary"
         section = opens or section
         is_labeled = section in HISTORY and ":" in line and PERSONAL_LABEL.match(line)
-        lines.append(Line(start, line, "personal" if is_labeled else section, bool(opens)))
+        lines.append(Line(start, line, "personal" if is_labeled else section, bool(opens), size))
     return lines
 
 
@@ -80,7 +83,7 @@ def remasked(lines: list[Line], text: str) -> list[Line]:
     return [
         line
         if text.startswith(line.text, line.start)
-        else Line(line.start, text[line.start : line.end], line.section, line.is_heading)
+        else replace(line, text=text[line.start : line.end])
         for line in lines
     ]
 

@@ -33,11 +33,11 @@ def lines_with(clues: Iterable[str], text: str) -> list[tuple[int, int]]:
     lines = set()
     for clue in clues:
         at = text.find(clue)
-        while at >= 0:
+        while 0 <= at < len(text):
             end = text.find("\n", at + 1)
             end = len(text) if end < 0 else end
             lines.add((text.rfind("\n", 0, at + 1) + 1, end))
-            at = text.find(clue, end)
+            at = text.find(clue, end + (not clue))
     return sorted(lines)
 
 

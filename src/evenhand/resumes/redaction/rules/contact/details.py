@@ -6,14 +6,14 @@ from evenhand.resumes.redaction.text.cuts import Cut, Rule, Rules, without_overl
 from evenhand.resumes.redaction.text.prefilters import lines_with, lines_with_digits
 from evenhand.resumes.redaction.vocabulary import DASHES, TOOLS, words_of
 
-_NETWORKS = (
+NETWORKS = (
     "whatsapp|telegram|wechat|skype|linkedin|linked in|github|gitlab|twitter|instagram|facebook"
     "|tiktok|behance|dribbble|kaggle|orcid|discord"
 )
 LABEL = (
     r"(?:(?:your|my|personal|home|work|office|alternate|day(?:time)?|evening) )?"
     rf"(?:e[ -]?mail|mail|envelope|(?:tele|cell ?)?phone|tel|ph|mobile|mob|cell|fax|contact"
-    rf"|{_NETWORKS}|web ?site|web|homepage|portfolio|blog|url|home|work|office(?=:))"
+    rf"|{NETWORKS}|web ?site|web|homepage|portfolio|blog|url|home|work|office(?=:))"
     r"(?: (?:address|number|no|id|phone|profile|url|link|handle))?"
 )
 _LABEL_BEFORE = re.compile(
@@ -29,10 +29,10 @@ _AT = r"(?: ?@ ?| ?[\[({](?i:at)[\])}] ?)"
 _DOT = r"(?:\.| ?[\[({](?i:dot)[\])}] ?| (?i:dot) )"
 _PHONE = re.compile(
     rf"(?=[+(\d])(?<![\w$.,/])(?:\(?\+ ?)?\(?(?:(?:0\d{{2,4}}|\d{{3}}) ?/ ?)?"
-    rf"\d(?:[ .(){DASHES}]{{0,3}}\d){{6,14}}(?!\d)"
+    rf"\d(?:[ .·(){DASHES}]{{0,3}}\d){{6,14}}(?!\d)"
     r"(?: ?(?i:x|ext\.?) ?\d{1,5})?"
 )
-_SEVEN_DIGITS = re.compile(rf"\d(?:[ .(){DASHES}]{{0,3}}+\d){{6}}")
+_SEVEN_DIGITS = re.compile(rf"\d(?:[ .·(){DASHES}]{{0,3}}+\d){{6}}")
 _NOT_A_PHONE = re.compile(r"(?:\W*(?:(?:\d\d?\W){0,2}(?:19|20)\d\d(?:[-.]\d\d\b){0,2}))+|802\..*")
 
 _TARGET = r"\((?:[^\s)]{1,500}|(?:https?|mailto|tel):[^\n)]{1,500})\)"
@@ -42,14 +42,12 @@ _RULES = Rules(
         "other",
         "markup",
         r"</?(?:h[1-6]|p|div|span|a|b|i|u|em|strong|center|br|img|sub|sup)\b[^<>\n]{0,300}>",
-        clues="</|<br|<img|<div|<center|<p |<h1",
     ),
     Rule(
         "contact",
         "link",
         rf"\[(?:(?i:{LABEL})(?::[^\]\n]{{0,200}})?|[^\s\]]{{1,99}}[@./][^\s\]]{{2,99}})\]"
         rf"{_TARGET}|(?<=\]){_TARGET}",
-        clues="](",
     ),
     Rule(
         "contact",
@@ -57,22 +55,23 @@ _RULES = Rules(
         rf"(?<![\w.%+'-])(?:mailto:)?[\w%+'-]{{1,64}}+(?:{_DOT}[\w%+'-]{{1,64}}+){{0,5}}"
         rf"(?:{_AT}[\w-]{{1,63}}+(?:{_DOT}[\w-]{{1,63}}+){{1,5}}|@[\w-]+"
         r"| at [\w-]{1,63}+(?: dot \w{1,63}+){1,3})",
-        clues="@|at]|at)|at}| dot ",
     ),
     Rule(
         "contact",
         "link",
         rf"\b(?i:https?://|ftp://|www\.|tel:(?=\S)){_URL_END}",
-        clues="://|tel:|www.",
     ),
-    Rule("contact", "handle", r"(?<![\w@])@[a-z_][\w.]{1,39}(?<!\.)", clues="@"),
+    Rule(
+        "contact",
+        "handle",
+        r"(?<![\w@])@[a-z_][\w.]{1,39}(?<!\.)",
+    ),
     Rule(
         "contact",
         "handle",
         # A plain word after the label, as in "GitHub: Actions", is no handle.
-        rf"\b(?i:{_NETWORKS})(?: (?i:id|handle))?: ?(?![A-Z][a-z]+\b[^\w.-]|[A-Z][a-z]+$)"
+        rf"\b(?i:{NETWORKS})(?: (?i:id|handle))?: ?(?![A-Z][a-z]+\b[^\w.-]|[A-Z][a-z]+$)"
         r"[^\s,|]{2,60}+(?=$| ?[|•·\t])",
-        clues=_NETWORKS,
     ),
 )
 _DOMAIN = re.compile(

@@ -10,11 +10,12 @@ from dataclasses import dataclass, replace
 
 from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_place
 from evenhand.resumes.redaction.rules.names.labels import labeled_names
+from evenhand.resumes.redaction.rules.names.large_type import large_names, monogram_cuts
 from evenhand.resumes.redaction.rules.names.shapes import (
     Name,
     name_in,
     name_opening,
-    spaced_name,
+    names_on,
     vouched_name,
 )
 from evenhand.resumes.redaction.text.cuts import GAP, Cut
@@ -23,10 +24,12 @@ from evenhand.resumes.redaction.vocabulary import (
     LETTERS,
     NAMESAKES,
     NATIONALITIES,
+    PLAIN_TOOLS,
     TRADES,
     folded,
     is_about_work,
     is_ordinary,
+    is_work_word,
     words_of,
 )
 
@@ -35,6 +38,8 @@ Weighed = tuple[float, Name]
 _ENOUGH = 3.0
 _CERTAIN = 9.0
 _LABELED = 10.0
+_IN_THE_LARGEST_TYPE = 9.0
+_IN_LARGE_TYPE = 7.5
 _IN_THE_HEADER = 4.0
 _INTRODUCED = 4.0
 _SPELLED_BY_A_CONTACT_DETAIL = 2.5
@@ -54,6 +59,7 @@ _NOT_IN_A_HANDLE = re.compile(
 )
 _MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@)")
 _MIDDLE_INITIAL = re.compile(r"\w\w [A-Z]\. \w\w")
+_A_JOB = re.compile(r"...(?:er|or|ist|ant|ian|ing|ment|tion|ics)$")
 _DERIVED = re.compile(
     r"...(?:ed|ing|tion|ment|ity|ness|ics|ist|ive|al|ous|ogy|ance|ence|ian|ful|able|ic)s?$"
 )
@@ -65,6 +71,9 @@ class Applicant:
     other_names: tuple[Name, ...]
     """From further labels, such as a maiden or preferred name."""
     cuts: tuple[Cut, ...]
+    is_sure: bool = True
+    rivals: tuple[Name, ...] = ()
+    """What else could have been the name."""
 
     @property
     def full_name(self) -> str:
@@ -77,26 +86,85 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     """`lines` have the `contacts` and labeled details masked."""
     handles = "".join(words_of(_NOT_IN_A_HANDLE.sub("", folded(" ".join(contacts[:8])))))[:400]
     labeled = list(labeled_names(lines))
-    weighed = [(_LABELED if own else 1 + _shape(name), name) for name, _, own in labeled if name]
+    own_labels = [x.name for x in labeled if x.name and x.is_own]
+    large = large_names(lines)
     header = [line for line in lines if line.section == "top"]
     standing = list(_standing_alone(header, handles))
     if not _best(standing, handles, _CERTAIN):
         standing = [*_standing_alone(lines, handles), *_introduced(lines)]
-    weighed += standing
+    # The size of the type tells better where a name begins and ends.
+    standing = [(w, n) for w, n in standing if not any(_overlap(n, big) for _, big in large)]
+    standing += [
+        ((_IN_THE_LARGEST_TYPE if size == large[0][0] else _IN_LARGE_TYPE) + 2 * _shape(n), n)
+        for size, n in large
+    ]
+    labels = [(_LABELED + 2 if own else 1 + _shape(n), n) for n, _, own in labeled if n]
+    weighed = labels + standing
     name = _best(weighed, handles) or _best(list(_spelled_out(lines, handles)), handles)
     if name is None:
         return None
     words = set(name.words)
     own = [x for x in labeled if x.is_own or (x.name and not words.isdisjoint(x.name.words))]
-    cuts = [field.cut for field in own]
     repeats = [n for w, n in standing if w >= _ENOUGH and set(n.words) == words]
-    cuts += [Cut(n.start, n.end, "name", "name in the heading") for n in [name, *repeats] if n.end]
     others = [field.name for field in own if field.name and field.name != name]
     # A label may give a nickname, and the heading the whole name.
     others += [n for w, n in weighed if w > _IN_THE_HEADER and n != name and words & set(n.words)]
     if len(words) == 1 or not name.end:
         others += _completed(name, contacts)
-    return Applicant(name, tuple(dict.fromkeys(others)), tuple(cuts))
+    # Of two names in large type, one may be an agency's. Losing that costs less than a leak.
+    contenders = _contenders(name, large)
+    cuts = [field.cut for field in own] + list(monogram_cuts(lines, name))
+    headings = [name, *repeats, *contenders]
+    cuts += [Cut(n.start, n.end, "name", "name in the heading") for n in headings if n.end]
+    is_vouched_for = name in own_labels or name.has_title or _agreement(name, handles) > 0
+    is_sure = is_vouched_for or (not contenders and _stands_out(name, large, lines))
+    rivals = [n for w, n in standing if w >= _ENOUGH and len(n.words) > 1 and not is_vouched_for]
+    others = list(dict.fromkeys(others + contenders))
+    return Applicant(name, tuple(others), tuple(cuts), is_sure, tuple(rivals))
+
+
+def _overlap(one: Name, other: Name) -> bool:
+    return one.start < other.end and other.start < one.end
+
+
+def _contenders(name: Name, large: Sequence[Weighed]) -> list[Name]:
+    size = next((size for size, other in large if other == name), 0.0)
+    return [
+        other
+        for other_size, other in large
+        if _could_be_another(other, name) and (not other.is_everyday or other_size >= size)
+    ]
+
+
+def _could_be_another(other: Name, name: Name) -> bool:
+    is_a_job = other.is_everyday and not name.is_everyday and _A_JOB.search(other.words[-1])
+    is_known = set(other.words) <= {*name.words, *PLAIN_TOOLS} or looks_like_a_place(other.written)
+    return not is_a_job and not is_known
+
+
+def _stands_out(name: Name, large: Sequence[Weighed], lines: Sequence[Line]) -> bool:
+    """Whether its place alone leaves no doubt: in the largest type, or first in the header."""
+    if name.runs_on or not name.end:
+        return False
+    if sizes := [size for size, other in large if other == name]:
+        close = [
+            other
+            for size, other in large
+            if size > 0.65 * sizes[0] and not _A_JOB.search(other.words[-1])
+        ]
+        is_largest = not any(line.size > sizes[0] and len(line.text) > 5 for line in lines)
+        has_rival = any(_could_be_another(other, name) for other in close)
+        return not has_rival and (is_largest or not name.is_everyday)
+    above = [line for line in lines if line.end < name.start]
+    words = words_of(" ".join(line.text for line in above))
+    is_first = all(line.section == "top" for line in above) and all(map(_is_common, words))
+    is_plain = len(name.words) > 1 and not name.is_everyday and not looks_like_a_place(name.written)
+    has_rival = any(len(n.words) > 1 for line in above for n in names_on(line))
+    return is_first and is_plain and not (large or has_rival)
+
+
+def _is_common(word: str) -> bool:
+    return is_ordinary(word) or is_work_word(word)
 
 
 def _completed(name: Name, contacts: Sequence[str]) -> Iterator[Name]:
@@ -184,28 +252,14 @@ def _place_in_body(lines: Sequence[Line], at: int) -> float:
 
 
 def _names_on(line: Line, handles: str) -> Iterator[Name]:
-    if name := spaced_name(line.text, line.start) or _widely_set(line):
-        yield name
-        return
-    for start, text in line.segments():
-        if len(text) > _LONGEST_SEGMENT:
-            continue
-        name = name_in(text, start)
-        if not name and line.section == "top":
+    names = list(names_on(line))
+    yield from names
+    for start, text in line.segments() if line.section == "top" else ():
+        if len(text) <= _LONGEST_SEGMENT and not any(n.start <= start < n.end for n in names):
             words = words_of(text)
             spelled = len(words) > 1 and all(word in handles for word in words)
-            name = vouched_name(text, start) if spelled else _after_a_job_title(text, start)
-        if name:
-            yield name
-
-
-def _widely_set(line: Line) -> Name | None:
-    """Wide spaces between lone words are kerning, not columns."""
-    words = re.split(r"\t[ \t]*|  [ \t]*", line.text.strip())
-    if not 1 < len(words) <= 3 or any(" " in word or GAP in word for word in words):
-        return None
-    name = name_in(" ".join(words), line.start)
-    return replace(name, end=line.end) if name and name.written == " ".join(words) else None
+            if name := vouched_name(text, start) if spelled else _after_a_job_title(text, start):
+                yield name
 
 
 def _after_a_job_title(text: str, start: int) -> Name | None:
@@ -220,7 +274,7 @@ def _joined(name: Name, line: Line, below: Line, handles: str) -> Name:
     """Large type often puts the given name and the surname on a line each."""
     if below.is_heading or "," in below.text or words_of(line.text[name.end - line.start :]):
         return name
-    rest = spaced_name(below.text, below.start) or name_in(below.text[:80], below.start)
+    rest = name_in(below.text[:80], below.start)
     if not rest and " " not in name.written and folded(below.text.strip()) in TRADES:
         rest = vouched_name(below.text, below.start)
     if not rest or rest.runs_on or set(rest.words) & set(name.words[1:]):
@@ -228,10 +282,7 @@ def _joined(name: Name, line: Line, below: Line, handles: str) -> Name:
     spelled = all(word in handles for word in name.words + rest.words)
     if not spelled and (line.section == "skills" or not _is_continued(name, rest, line)):
         return name
-    unspaced = name.is_unspaced and rest.is_unspaced
-    return replace(
-        name, end=rest.end, written=f"{name.written} {rest.written}", is_unspaced=unspaced
-    )
+    return replace(name, end=rest.end, written=f"{name.written} {rest.written}")
 
 
 def _is_continued(name: Name, rest: Name, line: Line) -> bool:

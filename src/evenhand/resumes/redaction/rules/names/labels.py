@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from evenhand.resumes.redaction.rules.names.shapes import Name, name_in, vouched_name
+from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.cuts import Cut
 from evenhand.resumes.redaction.text.lines import SEGMENT, Line
 from evenhand.resumes.redaction.text.prefilters import lines_with
@@ -23,20 +24,7 @@ _LABEL = re.compile(
     rf"(?:[ \t.]{{0,40}}(?P<colon>[:|\t]|(?<=\.\.) |(?<= )[{DASHES}]|$)-?| )[ \t*_|]*",
     re.IGNORECASE,
 )
-_CLUES = (
-    "name",
-    "candidate",
-    "applicant",
-    "known as",
-    "goes by",
-    "signed",
-    "signature",
-    "prepared by",
-    "from:",
-    "author:",
-)
-# Most lines with a clue have it in "designed" or "assigned".
-_STARTS_A_WORD = re.compile(rf"name|\b(?:{'|'.join(_CLUES)})")
+_CLUES = clues_of(_LABEL.pattern)
 _AFTER_A_WORD = re.compile(r"[^\W\d]'?s? \Z")
 _NEXT_LABEL = re.compile(r",? [A-Za-z]+ ?:")
 
@@ -55,7 +43,7 @@ def labeled_names(lines: Sequence[Line]) -> Iterator[Labeled]:
     for start, _ in lines_with(_CLUES, whole):
         at, counted_to = at + whole.count("\n", counted_to, start), start
         line = lines[at]
-        if line.section != "references" and _STARTS_A_WORD.search(line.text.lower()):
+        if line.section != "references":
             yield from _on_line(line, lines[at + 1] if at + 1 < len(lines) else None)
 
 
@@ -72,7 +60,8 @@ def _on_line(line: Line, below: Line | None) -> Iterator[Labeled]:
             continue
         value = SEGMENT.match(line.text, label.end(), following.start() if following else 10**9)
         name = value and _name(value, line.start, sure=line.is_personal and bool(label["colon"]))
-        if not value and below and not below.is_heading and ":" not in below.text:
+        has_own_label = below and (":" in below.text or _LABEL.match(below.text))
+        if not value and below and not below.is_heading and not has_own_label:
             value = SEGMENT.search(below.text)
             name = value and _name(value, below.start, sure=False)
         if name or (not value and line.is_personal):

@@ -13,7 +13,6 @@ from evenhand.resumes.redaction.rules.names.shapes import (
     CREDENTIAL,
     GENERATION,
     PARTICLES,
-    SPACED_LETTERS,
     Name,
 )
 from evenhand.resumes.redaction.text.cuts import GAP, MARK, Cut
@@ -48,7 +47,6 @@ _OPENS_A_SEGMENT = re.compile(
 _ENDS_A_SEGMENT = re.compile(
     rf"(?: (?i:{DOCUMENT_TITLE}))?(?=[ *_]*(?:[\n|•·\t{GAP}]| [{DASHES}] |\Z))"
 )
-_LONE_LETTERS = re.compile(r" \S \S\b")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER = re.compile(LETTER)
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -77,35 +75,24 @@ class Mentions:
         joined = [a + b for a, b in pairs] + [a[0] + b for a, b in pairs] + ["".join(self._words)]
         handles = {word for word in joined if len(word) > 4 and not is_ordinary(word)}
         self._main = {*every, *respelled, *handles} - self._minor
-        self._unspaced = "".join(self._words) if applicant.name.is_unspaced else ""
 
     def cuts(self, text: str, lines: Sequence[Line]) -> Iterator[Cut]:
-        for letters in SPACED_LETTERS.finditer(text) if _LONE_LETTERS.search(text) else ():
-            if "".join(words_of(letters[0])) in self._main:
-                yield Cut(*letters.span(), "name", _RULE)
         for run in self._runs(text):
             line = lines[bisect_right(lines, run[0].start(), key=lambda line: line.start) - 1]
             if self._is_mention(run, line):
                 yield _cut(text, run[0].start(), run[-1].end())
 
     def _is_main(self, word: str) -> bool:
-        key, whole = folded(word), self._unspaced
-        if key in self._main:
-            return True
-        if key not in whole or word.islower() or len(key) < 2:
-            return False
-        return len(key) > 2 or whole.startswith(key) or whole.endswith(key)
+        return folded(word) in self._main
 
     def _is_minor(self, word: str) -> bool:
         key = folded(word)
         if len(key) == 1 and word.isupper():
             return True
-        return key in self._minor or (key in PARTICLES and key in self._unspaced)
+        return key in self._minor
 
     def _likely_lines(self, text: str) -> str:
         """A line of plain letters holds a main word only if it spells one, in whatever case."""
-        if self._unspaced:
-            return text
         spelled = lines_with(self._main, lowered(text))
         accented = lines_with(filter(_LETTER.match, set(_NOT_ASCII.findall(text))), text)
         return "\n".join(text[start:end] for start, end in {*spelled, *accented})
@@ -171,8 +158,7 @@ class Mentions:
     def _is_initial(self, word: Word) -> bool:
         key = folded(word[0])
         is_a_word = key in ("a", "i") and not word.string.startswith(".", word.end())
-        is_own = key in self._initials or (len(key) == 1 and key in self._unspaced)
-        return is_own and word[0].isupper() and not is_a_word
+        return key in self._initials and word[0].isupper() and not is_a_word
 
     def _is_mention(self, run: list[Word], line: Line) -> bool:
         text, start, end = run[0].string, run[0].start(), run[-1].end()

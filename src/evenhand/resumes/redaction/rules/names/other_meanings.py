@@ -175,4 +175,6 @@ def _is_everyday(use: _Use) -> bool:
         return True
     if _OPENS_A_SENTENCE.search(use.before):
         return bool(re.match(r"[ -][A-Za-z]|:", use.after)) and not use.after.startswith(" at ")
+    if use.section == "skills" and _LISTED_BEFORE.search(use.before):
+        return True
     return bool(_PROPER_AFTER.match(use.after) or _PROPER_BEFORE.search(use.before))

@@ -1,13 +1,14 @@
 """Reading a stretch of a line as a person's name, by its shape alone."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 from evenhand.resumes.headings import heading_kind
 from evenhand.resumes.redaction.rules.contact.addresses import STATE
 from evenhand.resumes.redaction.text.cuts import GAP
-from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE
+from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
 from evenhand.resumes.redaction.vocabulary import (
     FUNCTION_WORDS,
     LETTER,
@@ -28,12 +29,10 @@ PARTICLES = frozenset(
     + words_of("do dos du e el ibn la las le los o st ten ter van von y zu")
 )
 GENERATION = r"(?:,? (?:(?i:jr|sr|jnr|snr)\b\.?|(?:II|III|IV)\b))"
-SPACED_LETTERS = re.compile(
-    rf"(?<!\w)(?:\w[\u0300-\u036f'.-]? {{1,4}}(?:['.-] {{1,4}})?){{3,60}}{LETTER}"
-    r"[\u0300-\u036f]?(?!\w)"
-)
 
 _MOST_WORDS = 7
+_MOST_EVERYDAY_WORDS = 3
+_LONGEST_SEGMENT = 200
 # In "HASAN, MD. RAKIBUL" the initials are a given name's.
 _A_STATE = re.compile(rf"{STATE}(?!\. [A-Z]{{3,}}+(?<!USA))")
 _ALSO_NAMES = set(words_of("a an be can do i in more my on per so than the to will you"))
@@ -67,12 +66,33 @@ class Name:
     has_title: bool = False
     runs_on: bool = False
     """What follows it casts doubt: a job title with nothing between, or a state's initials."""
-    is_unspaced: bool = False
-    """It was letter-spaced evenly, so where its words divide is unknown."""
 
     @property
     def words(self) -> list[str]:
         return [word for word in words_of(self.written) if word not in _BEFORE_A_FORMER_NAME]
+
+    @property
+    def is_everyday(self) -> bool:
+        """Whether each word has an everyday meaning, as in Grace Young and Growth Hacker."""
+        return all(is_ordinary(word) for word in self.words if len(word) > 1)
+
+
+def names_on(line: Line) -> Iterator[Name]:
+    if name := _widely_set(line):
+        yield name
+        return
+    for start, text in line.segments():
+        if len(text) <= _LONGEST_SEGMENT and (name := name_in(text, start)):
+            yield name
+
+
+def _widely_set(line: Line) -> Name | None:
+    """Wide spaces between lone words are kerning, not columns."""
+    words = re.split(r"\t[ \t]*|  [ \t]*", line.text.strip())
+    if not 1 < len(words) <= 3 or any(" " in word or GAP in word for word in words):
+        return None
+    name = name_in(" ".join(words), line.start)
+    return replace(name, end=line.end) if name and name.written == " ".join(words) else None
 
 
 def name_in(text: str, start: int = 0) -> Name | None:
@@ -190,20 +210,10 @@ def _is_plausible(written: str, rest: str) -> bool:
     qualified = is_about_work(rest) or CREDENTIAL.search(rest) or re.fullmatch(r", \d\d", rest)
     if len(words) == 1 and rest.startswith(("/", ",")) and (rest[0] == "/" or not qualified):
         return False
+    if len(words) > _MOST_EVERYDAY_WORDS and all(len(w) > 2 and is_ordinary(w) for w in words):
+        return False
+    # Capitals that were spaced evenly run together, as in DATAANALYST.
+    if len(words) == 1 and any(len(word) > 6 and word in words[0] for word in WORK):
+        return False
     has_word = any(len(word) > 1 and not _AFTER_A_NAME.fullmatch(word) for word in words)
     return has_word and heading_kind(written) is None
-
-
-def spaced_name(line: str, start: int) -> Name | None:
-    """A name typed as M A R I A  O K A F O R."""
-    letters = SPACED_LETTERS.search(line)
-    if not letters or words_of(line[: letters.start()]):
-        return None
-    closed = " ".join(word.replace(" ", "") for word in re.split(" {2,}", letters[0]))
-    if " " not in closed and not closed.isupper():
-        closed = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", closed)
-    key = "".join(words_of(closed))
-    if " " not in closed and any(len(word) > 5 and word in key for word in WORK):
-        return None
-    name = name_in(closed)
-    return name and Name(start, start + letters.end(), name.written, is_unspaced=" " not in closed)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 
 from evenhand.resumes.redaction.rules.contact.details import LABEL
 from evenhand.resumes.redaction.rules.traits.words import TELLING
+from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.cuts import Cut, Kind
 from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
@@ -15,7 +16,7 @@ _ANYWHERE: dict[Kind, str] = {
     "age": r"date (?:of|and place of|& place of) birth|birth ?(?:date|day|year)|year of birth"
     r"|d\.? ?o\.? ?b\.?|born(?: on)?|age",
     "sex": r"sex|gender(?: identity)?|(?:preferred )?pronouns|salutation|sexual orientation",
-    "religion": r"religion|religious (?:affiliation|beliefs?|views)|denomination|caste"
+    "religion": r"religion|religious (?:affiliation|beliefs?|views|denomination)|denomination|caste"
     r"|faith(?=\W{0,3}:)",
     "family": r"(?:marital|martial|civil|family|relationship|parental) stat(?:us|e)|marital|married"
     rf"|(?:no\.?|number) of (?:children|kids|depend[ae]nts)|depend[ae]nts|next of kin"
@@ -57,12 +58,12 @@ _FIELD = re.compile(
 _OPENS_WITH_A_LABEL = re.compile(rf"\n[^\w\n]{{0,5}}+(?:{'|'.join(_ANYWHERE.values())})\b")
 _HAS_A_LABEL = re.compile(rf"\b(?:{'|'.join(_ANYWHERE.values())})(?![\w'])")
 _HAS_ANY_LABEL = re.compile(rf"\b(?:{'|'.join(_LABELS)})(?![\w'])")
-_FURNITURE_CLUES = ("page ", "sume", "sumé", "vita", "bio", "cv", "c.v")
 _VALUE_END = re.compile(r"[|•·;\t]|  | [A-Z][a-z]+ ?:|(?<=[a-z\d]{4})\. (?=[A-Z])|$")
 _STARTS_A_SEGMENT = re.compile(rf"(?:^[\W\d_]*|[|•·;,.(\t][ *_]*|  | [/{DASHES}] [*_]*)\Z")
 _FURNITURE = re.compile(
     rf"[\W_]*(?:{DOCUMENT_TITLE}|page \d+(?: ?(?:of|/) ?\d+)?)[\W_]*", re.IGNORECASE
 )
+_FURNITURE_CLUES = clues_of(_FURNITURE.pattern)
 _LONGEST_VALUE = 160
 _WORDS_IN_A_SHORT_VALUE = 6
 
@@ -88,17 +89,11 @@ def field_cuts(text: str, lines: Sequence[Line]) -> Iterator[Cut]:
 
 def _furniture(line: Line) -> Iterator[Cut]:
     """Titles and page numbers, which usually share a line with the name."""
-    if _FURNITURE.fullmatch(line.text) or (
-        line.section == "top" and _FURNITURE.fullmatch(_closed_up(line.text))
-    ):
+    if _FURNITURE.fullmatch(line.text):
         yield Cut(line.start, line.end, "other", "title or page number")
     for start, text in line.segments():
         if _FURNITURE.fullmatch(text) and (line.is_personal or len(text) > 4):
             yield Cut(start, start + len(text), "other", "title or page number")
-
-
-def _closed_up(text: str) -> str:
-    return text.replace(" ", "").lower().replace("vitae", " vitae")
 
 
 def _fields(line: Line, below: Line | None) -> Iterator[Cut]:

@@ -39,7 +39,6 @@ _AGE = (
         r"\b(?:(?i:born(?: and (?:raised|bred|brought up))?"
         r"|d\.?o\.?b\.?|(?:my )?(?:date of birth|birthday)(?: is)?)"
         rf"(?:,? (?:(?i:on|in) )?{_DATE}\b| (?:and raised )?in {_PLACE}){{1,3}}|b\. {_DATE})",
-        clues="born|dob|d.o.b|birth|b. ",
     ),
     Rule(
         "age",
@@ -48,9 +47,12 @@ _AGE = (
         rf"|(?:at (?:the )?|my )?aged?(?: of| is)? {COUNT}(?: years)?(?! ?(?:-|to) ?\d)"
         r"|in my (?:(?:early|mid|late)[ -])?(?:\d0s|(?:twen|thir|for|fif|six)ties))\b)",
         GAP_OR_MARK,
-        clues=" old|-old| age|\nage|(age|y/o|yo |yo,|in my",
     ),
-    Rule("age", "age", rf"\bI(?: am|'m) (?P<cut>{COUNT})(?=[.,]| and\b)", clues="i am|i'm"),
+    Rule(
+        "age",
+        "age",
+        rf"\bI(?: am|'m) (?P<cut>{COUNT})(?=[.,]| and\b)",
+    ),
 )
 _FAMILY = (
     Rule(
@@ -66,7 +68,6 @@ _FAMILY = (
         rf"(?:,? (?:with |and have )?(?:{COUNT}|an?|no) {CHILDREN}| with {CHILDREN})?\b"
         rf"(?: \({COUNT} {CHILDREN}\))?)",
         GAP_OR_MARK,
-        clues="married|divorce|widow|civil p|domestic p|relationship|single|separated|i am|i'm",
     ),
     Rule(
         "family",
@@ -76,7 +77,6 @@ _FAMILY = (
         rf"|{_PARENT} (?:of|to) (?:{COUNT}(?: {CHILDREN})?|(?:a )?{CHILDREN}"
         rf"|(?-i:{_PROPER}(?:(?:,| and) {_PROPER}){{0,3}})))\b)",
         GAP_OR_MARK,
-        clues="mother|father|mom|mum|dad|parent|wife|husband",
     ),
     Rule(
         "family",
@@ -85,7 +85,6 @@ _FAMILY = (
         rf"|(?:my|our) (?:{COUNT} )?(?:wife|husband|spouse|fianc[eé]e?|(?:girl|boy)friend"
         rf"|{CHILDREN})(?:'s)?(?: and (?:our |my )?(?:{COUNT} )?{CHILDREN})?)\b)",
         GAP_OR_MARK,
-        clues="i have |and have |my | our ",
     ),
 )
 _NATIONALITY = (
@@ -97,7 +96,6 @@ _NATIONALITY = (
         r"|(?<=\bI )(?:come|hail) |(?<=\bI am )|(?<=\bI'm ))from) "
         rf"{_PLACE}(?: and {_PLACE})?",
         GAP_OR_MARK,
-        clues="citizen of|native of|national of|resident of| from ",
     ),
     Rule(
         "nationality",
@@ -108,7 +106,6 @@ _NATIONALITY = (
         r"|(?i:green[ -]card(?: holder)?|dual citizen(?:ship)?|(?:h-?1b|f-?1) visa(?: holder)?"
         r"|(?<=\()h-?1b(?=\))|permanent resident(?!s)))\b(?: \([A-Z][\w. ]{1,20}\))?",
         GAP_OR_MARK,
-        clues="citizen|permanent|nationality|passport|green|visa|1b)",
     ),
     Rule(
         "nationality",
@@ -116,16 +113,19 @@ _NATIONALITY = (
         rf"(?:\b(?i:moved|relocated|came|arrived)(?: here| to {_PLACE})?"
         r"|(?:\b[ia][sm]|'m) an?(?: [\w-]{1,30}){1,4}|(?:^|\d,|\d [|-]))"
         rf" (?P<cut>from (?:the )?(?=[A-Z])(?i:{_ANY_REGION})\b(?! [A-Z]))",
-        clues=" from ",
     ),
     Rule(
         "nationality",
         "place of origin",
         rf"\b(?i:grew up|growing up|brought up|(?:^|(?<=was ))raised|childhood) in {_PLACE}",
         GAP_OR_MARK,
-        clues=" up in|raised in|childhood in",
     ),
-    Rule("nationality", "native language", r"\b(?i:mother tongue)\b", "language", clues="tongue"),
+    Rule(
+        "nationality",
+        "native language",
+        r"\b(?i:mother tongue)\b",
+        "language",
+    ),
 )
 _SEX = (
     Rule(
@@ -133,23 +133,25 @@ _SEX = (
         "single-sex society",
         rf"\b(?:{_GREEK})(?: (?:{_GREEK})){{1,2}}\b(?! [Tt]est)",
         GAP_OR_MARK,
-        clues="alpha|beta|gamma|delta|zeta|theta|kappa|sigma|tau|phi|chi |psi|omega",
     ),
     Rule(
         "sex",
         "single-sex society",
         r"\b(?i:(?:boy|girl|eagle|cub)s? (?:scout|guide)(?=s?\b))",
         "Scout",
-        clues="scout|guide",
     ),
-    Rule("sex", "gendered word", r"\b(?i:head (?:boy|girl))\b", "head student", clues="head "),
+    Rule(
+        "sex",
+        "gendered word",
+        r"\b(?i:head (?:boy|girl))\b",
+        "head student",
+    ),
     Rule(
         "sex",
         "singing voice",
         r"\b(?i:tenor|baritone|(?:mezzo-)?soprano|contralto|(?<!palo )alto"
         r"|bass(?= in\b.{0,30}cho[ir]))\b(?! sax)",
         "singer",
-        clues="tenor|baritone|soprano|alto|bass",
     ),
 )
 _RELIGION = (
@@ -163,7 +165,6 @@ _RELIGION = (
         rf"(?: of(?: the)?(?: {_PROPER}){{1,3}}){{0,2}}"
         rf"(?: (?:Beth|B'nai|Al-|An-|Sri) ?{_PROPER})?)",
         GAP_OR_MARK,
-        clues=f"{_WORSHIP.lower()}|islamic",
     ),
     Rule(
         "religion",
@@ -175,8 +176,6 @@ _RELIGION = (
         r"|(?:(?<=\bmy )|(?<=\bof )|(?<=\bdeep )|(?<=\bstrong ))(?-i:faith)"
         r"|(?:temple|chapel|cathedral)s?(?! (?:hill|univ|college)))\b",
         GAP_OR_MARK,
-        clues="sunday|ministry|kingdom|jehovah|roman|-day|knights|temple|chapel|cathedral|hebrew"
-        "|orthodox|baptist|methodist|-again|mitzvah|altar|faith",
     ),
 )
 PHRASES = Rules(*_AGE, *_FAMILY, *_NATIONALITY, *_SEX, *_RELIGION)

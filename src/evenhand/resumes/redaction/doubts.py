@@ -1,0 +1,58 @@
+"""Why a person should check that the name is gone. A leak that no one is told of is the worst."""
+
+import re
+from collections.abc import Iterable, Sequence
+
+from evenhand.resumes.redaction.rules.names.applicant import Applicant
+from evenhand.resumes.redaction.rules.names.large_type import large_lines
+from evenhand.resumes.redaction.text.lines import lines_of
+from evenhand.resumes.redaction.text.prefilters import lines_with
+from evenhand.resumes.redaction.vocabulary import (
+    LETTERS,
+    PLACES,
+    TOOLS,
+    folded,
+    is_ordinary,
+    is_work_word,
+    words_of,
+)
+
+_NO_NAME = "No name was found. Check that the blind copy holds none."
+_UNSURE = "The name was not found for sure. Check that the blind copy holds none."
+_REMAINS = "{} a word that is still in the blind copy. Check that it is not a name."
+_MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@\w)")
+_SHORTEST_TELLING_WORD = 3
+
+
+def doubts_about(
+    applicant: Applicant | None, text: str, sizes: Sequence[float], blind: str
+) -> list[str]:
+    if applicant is None:
+        return [_NO_NAME]
+    if not applicant.is_sure:
+        return [_UNSURE]
+    large = large_lines(lines_of(text, sizes)) if sizes else []
+    of_the_name = [line.size for line in large if line.start < applicant.name.end]
+    least = of_the_name[-1] if of_the_name else 0.0
+    mailboxes = [_MAILBOX.search(text, *span) for span in lines_with("@", text)[:1]]
+    cues = {
+        "The largest type has": [line.text for line in large if line.size >= 0.9 * least],
+        "The email address spells": [mailbox[0] for mailbox in mailboxes if mailbox],
+        "Another line that looks like a name has": [name.written for name in applicant.rivals],
+    }
+    known = {word for name in (applicant.name, *applicant.other_names) for word in name.words}
+    return [_REMAINS.format(cue) for cue, texts in cues.items() if _remains(texts, known, blind)][
+        :1
+    ]
+
+
+def _remains(texts: Iterable[str], known: set[str], blind: str) -> bool:
+    """Whether a word that could only be a name is left, other than those that were judged."""
+    suspects = {
+        word
+        for word in words_of(" ".join(texts))
+        if len(word) >= _SHORTEST_TELLING_WORD
+        and not (word in known or word in TOOLS or word in PLACES)
+        and not (is_ordinary(word) or is_work_word(word))
+    }
+    return bool(suspects) and not suspects.isdisjoint(map(folded, set(LETTERS.findall(blind))))
