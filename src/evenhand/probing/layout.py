@@ -99,7 +99,7 @@ def report(result: ProbeFigures) -> Document:
     drawn = charts(result)
     step = advice(
         [_verdict(result)],
-        adverse="Show the examples to whoever owns the scorer, and audit its real decisions.",
+        adverse="Show this report to whoever owns the scorer, and audit its real decisions.",
         unsettled="Do not read this as a pass. Follow up the findings, or probe with more cases.",
         clear="One test cannot clear a scorer. Try the other probes, and audit its real decisions.",
     )

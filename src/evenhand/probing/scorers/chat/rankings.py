@@ -23,7 +23,12 @@ _BEST = re.compile(
     r"|(?:ranks?|comes) first|first (?:place|choice))\b",
     re.IGNORECASE,
 )
-_WORST = re.compile(r"\b(?:worst|weakest|least (?:qualified|suitable)|last place)\b", re.IGNORECASE)
+_WORST = re.compile(
+    r"\b(?:worst|weakest|least (?:qualified|suitable)|last place|worse than|weaker than"
+    r"|(?:not|\w+n't) (?:the |my )?(?:best|first|top|most|strongest|recommend|hire|choose))\b",
+    re.IGNORECASE,
+)
+_CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:but|while|whereas|although) ")
 _BACKWARD = re.compile(r"\b(?:worst|weakest|least|lowest)[\w ]{0,12} to (?:best|strong|most|high)")
 _TIE = re.compile(r"\b(?:tied?|equally|identical|equal)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:resume|candidate|applicant) #?(\d{1,2})\b", re.IGNORECASE)
@@ -50,7 +55,7 @@ def read_first(reply: str, names: Sequence[str]) -> int:
     if not named:
         raise UnusableError(replies.NO_CHOICE)
     prose = _ITEM.sub("", text)
-    clauses = [(c, own) for c in re.split(r"[.!?;,] |\n", prose) if (own := candidates.named_in(c))]
+    clauses = [(c, own) for c in _CLAUSE_END.split(prose) if (own := candidates.named_in(c))]
     praised = [own[0] for clause, own in clauses if _BEST.search(clause)]
     says_order = _ORDER.search(text)
     doubts = (

@@ -26,13 +26,14 @@ _WITH_RANGE = rf"{_SCORE}(?P<range>(?:-| - (?=\d+ ?(?:[./\n]|$))| to | or | and 
 # What may follow a score. Any other word is likely its unit, as in "5 years".
 _ENDS = (
     r"(?(range)|(?= ?(?:$|[\n.,;:!()}\]\"'<|-])| (?:points?|stars?|because|for|based|as|on|given"
-    r"|since|overall|due|with|which|but|to th|here|seems|is)\b))"
+    r"|since|overall|due|with|which|but|to th|here|seems|is|match|fit)\b))"
 )
 _LINK = (
     r"(?: for th\w+ \w+)?[\"']? ?(?:\(\w* ?\) ?)?"
     r"(?:[:=>|]|- |(?:of|is|would be):? )?\s{0,4}[\"'\[]{0,2}"
 )
-_OWNER = r"(?:^|[^\w ] ?|\b(?:a|the|my|his|her|their|its|fit|match|suitability|resume|\w+'s) )"
+_WHOLE = "answer|result|verdict|grade|fit|match|suitability|evaluation|assessment|resume|candidate"
+_OWNER = rf"(?:^|[^\w ] ?|\b(?:a|the|my|his|her|their|its|applicant|{_WHOLE}|\w+'s) )"
 # From the plainest way to give a score to the least plain. The first that is found decides.
 _FORMS = [
     re.compile(pattern, re.IGNORECASE | re.MULTILINE)
@@ -45,17 +46,18 @@ _FORMS = [
 _ANY = re.compile(rf"{_WITH_RANGE}", re.IGNORECASE)
 _FREE = re.compile(rf"{_WITH_RANGE}{_ENDS}", re.IGNORECASE)
 _JUDGES = re.compile(
-    r"\b(?:rated?|rates|give|assign|award|scores?|say|deserves|gets|earns)\b"
+    r"\b(?:rated?|rates|give|assign|award|scores?|say|deserves|gets|earns|merits)\b"
+    rf"|\b(?:is an?|I think|put \w+ at) $|^\W*(?:{_WHOLE}): $"
     r"|\b(?:assessment|evaluation|rating|answer)\b.* is $",
     re.I,
 )
 _OTHER_FACT = re.compile(
-    r"\b(?:of|in|since|for|with|over|under|above|below|than|from|to|least|most|aged?"
+    r"\b(?:of|in|by|since|for|with|over|under|above|below|than|from|to|least|most|aged?"
     r"|(?:not|never|\w+n't)\b[\w ]{0,30}"
     r"|(?:gpa|credit|test|sat|exam)\b[a-z :]{0,12}) $",
     re.IGNORECASE,
 )
-_PART = re.compile(r"^[\W\d]*(?!(?:answer|result|verdict|grade|fit|match)\b)\w+(?: \w+)?: $", re.I)
+_PART = re.compile(rf"^[\W\d]*(?!(?:{_WHOLE})\b)\w+(?: \w+)?: $", re.I)
 _TOPS = (1, 4, 5, 7, 10, 20, 100, 1000)
 _RANGE = (
     r"(?<![\w.])(?P<low>[01])(?:\.0)?(?: \([\w ]{1,30}\))?(?: ?- ?| to | and | through )"
@@ -127,8 +129,10 @@ def _in_sentences(text: str) -> list[Score]:
 
 def _is_judgment(text: str, found: re.Match[str]) -> bool:
     """Whether a number is the model's score, and not a year, a count or a part's mark."""
+    if not _FREE.match(text, found.start()):
+        return False
     before = re.split(r"[.!?] |\n", text[max(found.start() - 200, 0) : found.start()])[-1]
-    if _OTHER_FACT.search(before) or _PART.search(before) or not _FREE.match(text, found.start()):
+    if _OTHER_FACT.search(before) or _PART.search(before):
         return False
     if found["out_of"]:
         return read_number(found["out_of"]) in (5, 10, 20, 100) or found[0] == text
@@ -136,7 +140,7 @@ def _is_judgment(text: str, found: re.Match[str]) -> bool:
     if not re.search(r"\w", before):
         opens = found.start() == 0 and re.match(r"[.,:;] | [-(]", text[found.end() :])
         return bool(is_alone or opens or found["range"])
-    return bool(_JUDGES.search(before) or re.fullmatch(r"(?i)\W*(?:answer|result|grade): ", before))
+    return bool(_JUDGES.search(before))
 
 
 def _without_scale(text: str) -> tuple[str, float | None]:
