@@ -153,6 +153,13 @@ def test_a_pass_mark_is_a_new_version_that_retraining_keeps(api, people, posts):
 @pytest.mark.parametrize("location", ["postgresql"], indirect=True)
 def test_absurd_values_are_told_kept_from_retraining_and_removed(api, database, people, posts):
     assert "warnings" not in api.post("batches", json={"decisions": posts[:900]}).json()
+    # A score under 1 is no share if the model, with sex and race counted, expects it.
+    lowest = people.query("0 < score < 1").to_dict("records")
+    assert lowest
+    assert (
+        send(api, pd.DataFrame(lowest).assign(id=range(len(lowest))), preview="true")["warnings"]
+        == []
+    )
     absurd = posts[900] | {
         "features": posts[900]["features"] | {"projects": 1e12, "age_over_40": 1e12}
     }

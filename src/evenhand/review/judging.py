@@ -84,8 +84,7 @@ class Judge:
         gain = self.explainer.sign * np.where(np.isnan(effect), 0, effect) / self.model.spread
         ranks = ((np.arctan(gain) / 4 + 0.5) * QUEUE_SPAN).astype(np.int64)
         received, rows = now(), []
-        expected = decisions.base + decisions.contributions.sum(axis=0)
-        doubts = self.doubter.doubts(results, values, expected)
+        doubts = self.doubter.doubts(results, values, are_one_batch=True)
         columns = (results, passed, decisions.band, decisions.decisive, ranks)
         for one, record, explanation, doubt, result, passes, band, decisive, rank in zip(
             submissions, records, explanations, doubts, *(c.tolist() for c in columns), strict=True
@@ -150,6 +149,16 @@ class Judge:
                 return result
         choices = listing([*spec.favorable, *spec.unfavorable])
         raise DataError(f"`decision` cannot be {quoted(text)}. Send one of {choices}.")
+
+    @property
+    def term_names(self) -> dict[str, str]:
+        """The name of each weight, which for a category says which value it is for."""
+        names = {}
+        for feature, name in zip(self.model.features, self.explainer.names, strict=True):
+            labels = [f"{name}: {level}" for level in feature.levels] or [name]
+            labels += [f"{name}: not disclosed"] * feature.undisclosed
+            names |= dict(zip(feature.terms, labels, strict=True))
+        return names
 
     def worded(self, result: float) -> Value:
         """The reverse of `result_of`."""

@@ -4,8 +4,9 @@ import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
+from numpy.typing import NDArray
 
-from evenhand.attribution.reference.model import ReferenceModel
+from evenhand.attribution.reference.model import ReferenceModel, attribute
 from evenhand.stats.intervals import Floats
 
 Ranges = Mapping[str, Sequence[float]]
@@ -14,8 +15,9 @@ Ranges = Mapping[str, Sequence[float]]
 # How far past its range a value may lie, in widths of the range. Incomes have long tails.
 _SCORE_REACH, _FEATURE_REACH, _REACH_WHEN_LEARNING = 1, 5, 50
 _REACH_OF_A_CONSTANT = 1e6
-_FEWEST_TO_SHOW_A_SCALE = 5
+_FEWEST_TO_SHOW_A_SCALE, _ROWS_TO_SHOW_A_SCALE = 5, 200
 _TYPICAL_ERRORS = 4
+_LEAST_TOP_OF_POINTS = 5
 
 
 def learn(columns: Mapping[str, Floats]) -> Ranges:
@@ -56,28 +58,40 @@ class Doubter:
         self._lows, self._highs = np.array(ends).T[:, :, None]
 
     def doubts(
-        self, results: Floats, values: Sequence[Floats], expected: Floats | None = None
+        self, results: Floats, values: Sequence[Floats], *, are_one_batch: bool = False
     ) -> list[str | None]:
-        """`expected` are the model's own scores, which show a score that is on another scale."""
+        """Decisions that arrive as one batch are also checked for scores on another scale."""
         table = np.array([results, *values])
         is_odd = (table < self._lows) | (table > self._highs)
-        if self._score and expected is not None:
+        if self._score and are_one_batch:
             # An absurd feature makes the model's own score absurd.
             sound = ~is_odd[1:].any(axis=0)
-            is_odd[0, sound] |= self._off_scale(results[sound], expected[sound])
+            is_odd[0] |= sound & (self._is_shifted(table, sound) or self._are_shares(table))
         if not is_odd.any():
             return [None] * len(results)
         found = zip(is_odd.argmax(axis=0).tolist(), is_odd.any(axis=0).tolist(), strict=True)
         return [self._columns[at] if odd else None for at, odd in found]
 
-    def _off_scale(self, scores: Floats, expected: Floats) -> bool | np.ndarray:
-        model = self._model
-        errors = np.clip(expected, *model.limits) - scores
-        if len(scores) >= _FEWEST_TO_SHOW_A_SCALE:
-            known = errors[~np.isnan(errors)]
-            shift = abs(np.median(known)) if len(known) >= _FEWEST_TO_SHOW_A_SCALE else 0
-            if shift > max(1.5 * model.spread, _TYPICAL_ERRORS * model.noise):
-                return True
-        # A share in place of points lies within the range, so only the model can tell.
-        is_share = (scores > 0) & (scores < 1) & (model.spread > 1)
-        return is_share & ~(errors <= 1 + _TYPICAL_ERRORS * model.noise)
+    def _is_shifted(self, table: Floats, sound: NDArray[np.bool_]) -> bool:
+        if table.shape[1] < _FEWEST_TO_SHOW_A_SCALE:
+            return False
+        errors = self._errors(table[:, sound][:, :: 1 + table.shape[1] // _ROWS_TO_SHOW_A_SCALE])
+        known, model = errors[~np.isnan(errors)], self._model
+        limit = max(1.5 * model.spread, _TYPICAL_ERRORS * model.noise)
+        return len(known) >= _FEWEST_TO_SHOW_A_SCALE and bool(abs(np.median(known)) > limit)
+
+    def _are_shares(self, table: Floats) -> NDArray[np.bool_]:
+        """A share in place of points lies within the range, so only the model can tell."""
+        low, high = self.ranges.get(self._columns[0], (0, 0))
+        found = (table[0] > 0) & (table[0] < 1) & (low >= 0 and high >= _LEAST_TOP_OF_POINTS)
+        if found.any():
+            limit = 1 + _TYPICAL_ERRORS * self._model.noise
+            found[found] = ~(self._errors(table[:, found]) <= limit)
+        return found
+
+    def _errors(self, table: Floats) -> Floats:
+        """How far each score is under the model's own. NaN where a merit is not known."""
+        model, values = self._model, list(table[1:])
+        errors = np.clip(attribute(model, values).output, *model.limits) - table[0]
+        merits = [own for f, own in zip(model.features, values, strict=True) if f.role == "merit"]
+        return np.where(np.isnan(merits).any(axis=0), np.nan, errors)

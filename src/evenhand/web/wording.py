@@ -49,6 +49,8 @@ _LABELS = {
 HINTS = {
     "group": "Such as sex, race or age.",
     "decision": "Such as hired or rejected. You say what each value means on the next page.",
+    "proxy": "A feature that it must not use, such as sex, school or a gap in work.",
+    "id": "The column that tells each decision from every other.",
     "outcome": "Optional: what really happened later, such as repaid or stayed a year.",
     "lower_is_better": "Tick this for a rank, a risk score or a price.",
     "top": "Select this many by score, within each job if you compare within jobs.",

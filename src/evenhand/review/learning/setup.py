@@ -52,7 +52,8 @@ class Started(scorers.WatchedScorer):
     notes: tuple[str, ...]
     """What was left out or assumed. They can quote the data, so they are not stored."""
     fit: Fit
-    weights: dict[str, Estimate] | None
+    weights: dict[str, Estimate]
+    """By name. Empty for a model of trees."""
     passed: int
     dates: tuple[date, date] | None
     """The first and the last, as they were read."""
@@ -106,6 +107,8 @@ def watch(
         if undated := sum(not one.decided_at for one in submissions):
             export.notes.append(f"Decisions with no date, which are dated today: {undated:,}.")
     else:
+        if not all(row["candidate"] for row in examples):
+            export.notes.append("Past decisions with no id cannot be found to be erased.")
         rows = [row | {"features": as_json(row["features"])} for row in examples]
     days = export.times().values() if options.check_past or spec.date else ()
     if not preview:
@@ -116,7 +119,7 @@ def watch(
         **vars(scorers.describe(judge)),
         notes=tuple(dict.fromkeys(notes)),
         fit=fitted.fit,
-        weights=None if fitted.weights is None else dict(fitted.weights),
+        weights={judge.term_names[term]: own for term, own in (fitted.weights or {}).items()},
         passed=int(judge.passed(np.array([row["result"] for row in examples])).sum()),
         dates=(min(days).date(), max(days).date()) if days else None,
     )

@@ -15,7 +15,7 @@ from evenhand.review.judging import Judge, Submission
 from evenhand.review.queue import changes, corrections, doubts, intake, uploads
 from evenhand.review.queue.changes import Comparison, Difference
 from evenhand.review.queue.exports import Export, found_in
-from evenhand.review.store import history
+from evenhand.review.store import history, tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import Erasures
 from evenhand.settings.spec import Spec, given_in, resolve_spec
@@ -118,7 +118,7 @@ def add(
             return _Plan(connection, judge, file).told(None, None)
     while True:
         try:
-            with database.writing() as connection:
+            with database.writing() as connection, tallies.at_once(database, connection):
                 scorers.lock(connection, judge.scorer)
                 plan = _Plan(connection, judge, file, lock=if_changed == "correct")
                 return plan.told(if_changed, plan.store(database, connection, actor, if_changed))

@@ -10,7 +10,7 @@ from evenhand.review import scorers
 from evenhand.review.errors import ConflictError, NotFoundError
 from evenhand.review.learning import forgetting
 from evenhand.review.queue import corrections, removing
-from evenhand.review.store import history, schema
+from evenhand.review.store import history, schema, tallies
 from evenhand.review.store.database import Database, now
 from evenhand.review.store.schema import decisions, reviews, uploads, versions
 
@@ -101,8 +101,9 @@ def undo(database: Database, actor: str, scorer: str, number: int, most_reviewed
                 f"Nothing was undone, because {undoing.reviewed:,} of this file's decisions have "
                 "reviews, which would be deleted too. An admin can confirm that."
             )
-        corrections.take_back(database, connection, number)
-        removing.remove(database, connection, own)
+        with tallies.at_once(database, connection):
+            corrections.take_back(database, connection, number)
+            removing.remove(database, connection, own)
         counts = {key: n for key, n in vars(undoing).items() if key != "notes"}
         history.record(connection, actor, "undo", scorer, upload=number, **counts)
     forgetting.forget_unused_values(database, scorer)

@@ -1,7 +1,8 @@
 """Running counts of decisions, kept in step with them, so that no page has to count the rows."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -9,6 +10,8 @@ import sqlalchemy as sa
 
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import tallies
+
+_GATHERED = "changes to tallies"
 
 
 class Cell(NamedTuple):
@@ -43,6 +46,25 @@ def change(
 ) -> None:
     changes = Counter(map(Cell.of, added))
     changes.subtract(map(Cell.of, removed))
+    if (gathered := connection.info.get(_GATHERED)) is None:
+        _write(database, connection, changes)
+    else:
+        gathered.update(changes)
+
+
+@contextmanager
+def at_once(database: Database, connection: sa.Connection) -> Iterator[None]:
+    """For a transaction with several changes, whose cells must still be locked in one order."""
+    info, gathered = connection.info, Counter[Cell]()
+    info[_GATHERED] = gathered
+    try:
+        yield
+    finally:
+        info.pop(_GATHERED, None)
+    _write(database, connection, gathered)
+
+
+def _write(database: Database, connection: sa.Connection, changes: Counter[Cell]) -> None:
     # In one order, so that two transactions cannot each wait for the other.
     if rows := [{**cell._asdict(), "n": n} for cell, n in sorted(changes.items()) if n]:
         connection.execute(adding(database), rows)

@@ -12,7 +12,7 @@ from starlette.responses import Response
 
 from evenhand.errors import EvenhandError
 from evenhand.review.learning import setup
-from evenhand.settings.base import EVERYDAY, READING
+from evenhand.settings.base import EVERYDAY, OTHER_RESULTS, READING
 from evenhand.settings.spec import Spec, resolve_spec
 from evenhand.web import feeding, files, forms, uploads
 from evenhand.web.access import Admin, ServiceDep
@@ -23,7 +23,7 @@ from evenhand.web.isolated import isolated
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import go_to, page
 from evenhand.web.service import Service
-from evenhand.web.wording import in_page_words
+from evenhand.web.wording import HEADINGS, in_page_words
 
 router = APIRouter()
 
@@ -101,6 +101,7 @@ def pick_columns(request: Request, upload: Kept, service: ServiceDep, more: str 
         more=more,
         opened=[EVERYDAY, *[READING] * bool(upload.joined or sheets.sheet or not look.columns)],
         reading=READING,
+        headings=HEADINGS | {OTHER_RESULTS: "The reference model and its flags"},
         mistake=mistake,
         notice=draft.notice,
         notes=list(map(in_page_words, look.notes)),

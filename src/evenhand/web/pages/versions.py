@@ -26,7 +26,11 @@ def versions(
 ) -> Response:
     found = scorers.versions_of(service.database, scorer)
     judge = scorers.active_judge(service.database, scorer)
-    names = dict(zip(judge.settings.features, judge.explainer.names, strict=True))
+    names = {
+        one.number: scorers.judge_of(service.database, scorer, one.number).term_names
+        for one in found
+        if one.weights
+    }
     notice = f"Version {now} is in use for new decisions." if now == judge.version else None
     shown = {"versions": found, "names": names, "notice": notice}
     return scorer_page(request, service, scorer, "versions.html", **shown)
