@@ -27,6 +27,7 @@ class Processed(Generic[T]):
     path: Path
     value: T | None
     problem: str | None
+    by_ocr: bool = False
 
 
 def find_resumes(folder: Path) -> list[Path]:

@@ -8,18 +8,18 @@ from typing import Any
 from evenhand._extras import require
 from evenhand.resumes.reading_order import in_reading_order
 from evenhand.resumes.resume import Resume, TextLine
-from evenhand.resumes.unreadable import UnreadableResume
+from evenhand.resumes.unreadable import ScannedPdfError, UnreadableResume
 
 MAX_PAGES = 100
 # A scanner's stamp, such as "Scanned with" and a brand, is not a text layer.
-_MOST_CHARACTERS_IN_A_STAMP = 60
+MOST_CHARACTERS_IN_A_STAMP = 60
 _MOST_CHARACTERS_ON_A_PAGE = 100_000
 _UNNAMED_LETTERS = re.compile(
     "[\ue000-\uf8ff\ufffd](?:(?<=[A-Za-z].)[\ue000-\uf8ff\ufffd]|(?<=[a-z].)[a-z])"
 )
 _PARTLY_GARBLED = "Some letters could not be read. Check that the blind copy holds no name."
 # PDFium serves one thread at a time.
-_PDFIUM = Lock()
+PDFIUM = Lock()
 
 
 def pdf_text(content: bytes) -> Resume:
@@ -27,7 +27,7 @@ def pdf_text(content: bytes) -> Resume:
     from pypdfium2 import PdfDocument, PdfiumError, raw
 
     try:
-        with _PDFIUM, closing(PdfDocument(content)) as document:
+        with PDFIUM, closing(PdfDocument(content)) as document:
             count = len(document)
             if count > MAX_PAGES:
                 raise UnreadableResume(
@@ -43,10 +43,7 @@ def pdf_text(content: bytes) -> Resume:
     scans = [is_scan for _, is_scan in pages]
     # A scanned certificate at the end of a typed resume is no reason to refuse it.
     if not lines or scans[0] or 2 * sum(scans) >= len(scans):
-        raise UnreadableResume(
-            "It has pages with no text layer, so it is probably scanned. "
-            "Run OCR on it, or ask for the original."
-        )
+        raise ScannedPdfError
     is_partly_garbled = any(_UNNAMED_LETTERS.search(line.text) for line in lines)
     return Resume.of(lines, "pdf", [_PARTLY_GARBLED] * is_partly_garbled)
 
@@ -67,5 +64,5 @@ def _page(document: Any, number: int) -> tuple[list[TextLine], bool]:
             for pieces in pieces_by_direction(text.raw, number, page.get_height())
             for line in in_reading_order(pieces, is_last=number == len(document) - 1)
         ]
-        is_bare = sum(len(line.text) for line in lines) <= _MOST_CHARACTERS_IN_A_STAMP
+        is_bare = sum(len(line.text) for line in lines) <= MOST_CHARACTERS_IN_A_STAMP
         return lines, is_bare and any(page.get_objects([FPDF_PAGEOBJ_IMAGE]))

@@ -24,6 +24,8 @@ from evenhand.resumes.reading import read_resume
 T = TypeVar("T")
 
 _CHECKS_PER_LIMIT = 60
+_NEXT_PAGE = "next page"
+"""OCR is slow, so the time limit is for each page of a scan."""
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
 
 
@@ -36,24 +38,22 @@ class Worker(Generic[T]):
         self._deadline = math.inf
         self._closed = threading.Event()
 
-    def process(self, path: Path) -> tuple[T | None, str | None]:
-        """The file's value and None, or None and the problem."""
+    def process(self, path: Path) -> tuple[T | None, str | None, bool]:
+        """The file's value and None, or None and the problem; then whether it was read by OCR."""
         if self._child is None:
             self._start()
         self._deadline = time.monotonic() + self._seconds
         try:
-            value, problem = self._ask(path.absolute())
+            value, problem, by_ocr = self._ask(path.absolute())
         except (EOFError, OSError, pickle.UnpicklingError):
             self.close()
-            return None, (
-                f"Reading it crashed or took more than {self._seconds:g} seconds. "
-                "Ask for another copy."
-            )
+            problem = f"Reading it crashed or took more than {self._seconds:g} seconds."
+            return None, f"{problem} Ask for another copy.", False
         finally:
             self._deadline = math.inf
         if problem or self._child_has_function:
-            return value, problem
-        return _attempt(lambda: self._function(value))
+            return value, problem, by_ocr
+        return *_attempt(lambda: self._function(value)), by_ocr
 
     def interrupt(self) -> None:
         if child := self._child:
@@ -93,7 +93,9 @@ class Worker(Generic[T]):
         assert child and child.stdin and child.stdout  # noqa: PT018
         child.stdin.write(pickle.dumps(request))
         child.stdin.flush()
-        return pickle.load(child.stdout)
+        while (answer := pickle.load(child.stdout)) == _NEXT_PAGE:
+            self._deadline = time.monotonic() + self._seconds
+        return answer
 
 
 def _attempt(work: Callable[[], T]) -> tuple[T | None, str | None]:
@@ -120,7 +122,14 @@ def serve() -> None:
     # A function defined in a notebook exists only there, so that caller is sent the text.
     function, _ = _attempt(lambda: pickle.loads(pickle.load(requests)))
     answer(function is not None)
+
+    def process(path: Path) -> tuple[object, str | None, bool]:
+        resume, problem = _attempt(lambda: read_resume(path, lambda: answer(_NEXT_PAGE)))
+        if resume is None:
+            return None, problem, False
+        return *_attempt(lambda: function(resume) if function else resume), resume.source == "ocr"
+
     # What has been imported stays for good, so the collector need not keep going through it.
     gc.freeze()
     while requests.peek(1):  # type: ignore[union-attr]
-        answer(_attempt(lambda: (function or str)(read_resume(pickle.load(requests)))))
+        answer(process(pickle.load(requests)))

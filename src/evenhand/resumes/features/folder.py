@@ -14,7 +14,7 @@ from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, quoted
 from evenhand.report.formatting import counted
 from evenhand.results import RESULT_FORMAT, Finding, Provenance, Rows
-from evenhand.resumes.batch import find_resumes, process_resumes
+from evenhand.resumes.batch import Processed, find_resumes, process_resumes
 from evenhand.resumes.features.demographics import (
     FEMALE,
     MINORITY,
@@ -87,9 +87,7 @@ def resume_features(
             values |= reported.by_file.get(file, unreported("Not in the demographics"))
         values = {name: value for name, value in values.items() if name not in unasked}
         evidence[file] = {name: value.evidence for name, value in values.items() if value.evidence}
-        resumes.append(
-            _row(file, done.problem, values, evidence[file] if resolved.evidence else None)
-        )
+        resumes.append(_row(file, done, values, evidence[file] if resolved.evidence else None))
 
     unread = sum(resume.problem is not None for resume in resumes)
     extracted = ascii([(each.file, each.features, evidence[each.file]) for each in resumes])
@@ -129,13 +127,15 @@ def _announce(done: int, total: int) -> None:
 
 def _row(
     file: str,
-    problem: str | None,
+    done: Processed[Any],
     values: dict[str, Value],
     evidence: dict[str, tuple[str, ...]] | None,
 ) -> ResumeFeatures:
     features = {name: values[name].value if name in values else None for name in FEATURES}
     notes = {name: value.note for name, value in values.items() if value.note}
-    return ResumeFeatures(file, problem, features, notes, evidence)
+    if done.by_ocr:
+        notes = {"file": "Read by OCR, which can misread a date or a skill"} | notes
+    return ResumeFeatures(file, done.problem, features, notes, evidence)
 
 
 def _findings(
@@ -151,7 +151,7 @@ def _findings(
         for name, note in resume.notes.items():
             features[note].add(name)
     for note, count in affected.most_common():
-        names = ", ".join(name for name in FEATURES if name in features[note])
+        names = ", ".join(name for name in ("file", *FEATURES) if name in features[note])
         yield Finding("note", f"{note}: {counted(count, 'resume')} ({names}).")
     yield from (Finding("note", note) for note in (reported.notes if reported else ()))
     if not spec.tiers:
