@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from evenhand.attribution.explain import explain
     from evenhand.attribution.reference.model import ReferenceModel
     from evenhand.attribution.result import ExplainResult
+    from evenhand.declines.reasons import reasons
     from evenhand.fairness.audit import audit
     from evenhand.fairness.cutoffs.cutoffs import cutoffs
     from evenhand.fairness.cutoffs.result import CutoffsResult
@@ -64,6 +65,7 @@ __all__ = [
     "import_resumes",
     "load_result",
     "probe",
+    "reasons",
     "redact_resumes",
     "resume_features",
     "screen_resumes",
@@ -94,6 +96,7 @@ _HOMES = {
     "import_resumes": "screening.store.importing",
     "load_result": "loading",
     "probe": "probing.probe",
+    "reasons": "declines.reasons",
     "redact_resumes": "resumes.redaction.folder",
     "resume_features": "resumes.features.folder",
     "screen_resumes": "screening.ranking",

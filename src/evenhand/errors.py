@@ -11,7 +11,7 @@ _MOST_COMPARED = 20_000
 # What belongs to one run and to no spec: its other files, and the code or address that it calls.
 RUN_ARGUMENTS = (
     *("spec", "join", "using", "apply_to", "scores", "database", "key", "scorer", "cache"),
-    "write_variants",
+    *("write_variants", "population"),
 )
 SETTINGS: dict[str, tuple[str, ...]] = dict.fromkeys(RUN_ARGUMENTS, ())
 """Each setting's key and its choices, if it has any. Declaring a setting adds it."""

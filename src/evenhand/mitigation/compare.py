@@ -1,7 +1,7 @@
 """The one function behind `evenhand compare` and `evenhand.compare`."""
 
 import logging
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -13,24 +13,25 @@ from evenhand.fairness.comparing.estimates import or_none
 from evenhand.mitigation import measuring
 from evenhand.mitigation.experiment import FoldRun, modeling_libraries, run_fold
 from evenhand.mitigation.findings import findings_of, headline
+from evenhand.mitigation.incumbent import CAVEAT, INCUMBENT, read_with_incumbent, threshold_rules
 from evenhand.mitigation.measuring import Decisions, Evaluation
+from evenhand.mitigation.picks import Picker
 from evenhand.mitigation.preparing import split
 from evenhand.mitigation.preparing.sweep import sweep
 from evenhand.mitigation.records import AgeCheck, Alternative, Proxies
 from evenhand.mitigation.result import CompareResult
-from evenhand.mitigation.training.tracks import BASELINE, TRACKS
+from evenhand.mitigation.training.tracks import TRACKS
 from evenhand.results import RESULT_FORMAT, Provenance
+from evenhand.resumes.paths import expanded
 from evenhand.scoring.age import ELDERLY
 from evenhand.scoring.measures import METRICS, TrackResult
 from evenhand.scoring.reading.dataset import Dataset, read_dataset
 from evenhand.scoring.reading.roles import check_settings
-from evenhand.settings.models import CompareSettings
+from evenhand.settings.compare import CompareSettings
 from evenhand.settings.spec import SpecLike, settings_for
-from evenhand.tables.opening import Data, open_table
+from evenhand.tables.opening import Data, FilePath, open_table
 
 logger = logging.getLogger(__name__)
-
-_UNDEFINED = "it is undefined for this track or for the baseline"
 
 
 def compare(
@@ -41,6 +42,8 @@ def compare(
     good_outcome: Any = None,
     group: str | Sequence[str] | None = None,
     join: Data | None = None,
+    incumbent: Any = None,
+    cache: FilePath | None = None,
     **settings: Any,
 ) -> CompareResult:
     """Measure what each fairness intervention buys and costs, against a tuned baseline.
@@ -52,6 +55,9 @@ def compare(
         good_outcome: The value or values of it that are good for the person.
         group: Columns of groups to compare. They are never features.
         join: A second file or table, such as demographics, matched on the `join_on` column.
+        incumbent: The model in use, from which changes are then measured: the column of its
+            scores, or any scorer that `probe` takes. `cutoff` and `lower_is_better` describe it.
+        cache: A file that keeps the scores of an incumbent that is a URL or a function.
         **settings: Any other field of `Spec`, such as `ignore`, `folds`, `trials` or `seed`.
 
     Raises:
@@ -60,16 +66,28 @@ def compare(
     given = {"outcome": outcome, "good_outcome": good_outcome, "group": group}
     resolved = settings_for(CompareSettings, spec, given | settings)
     with modeling_libraries():
-        return run(read(data, resolved, join), resolved, list(TRACKS))[0]
+        return run(read(data, resolved, join, incumbent, cache), resolved, list(TRACKS))[0]
 
 
-def read(data: Data, spec: CompareSettings, join: Data | None) -> Dataset:
-    check_settings(spec)
+def read(
+    data: Data,
+    spec: CompareSettings,
+    join: Data | None,
+    incumbent: Any = None,
+    cache: FilePath | None = None,
+) -> Dataset:
+    has_incumbent = incumbent is not None or spec.incumbent is not None
+    if not (has_incumbent or spec.score) and (spec.cutoff is not None or spec.lower_is_better):
+        raise SpecError("--cutoff and --lower-is-better go with --incumbent, which is missing.")
+    its_own = {"cutoff": None, "lower_is_better": False, "favorable": ()}
+    check_settings(spec.model_copy(update=its_own) if has_incumbent else spec)
     if spec.approval_rate and spec.cost_ratio:
         raise SpecError("There is one threshold: give --approval-rate or --cost-ratio, not both.")
     logger.info("Reading the rows")
     expected = [spec.outcome or "", *(typed.partition(":")[0] for typed in spec.group)]
     with open_table(data, spec, join=join, expected=expected) as table:
+        if has_incumbent:
+            return read_with_incumbent(table, spec, incumbent, expanded(cache) if cache else None)
         return read_dataset(table, spec)
 
 
@@ -88,6 +106,13 @@ def run(
     tested = np.concatenate([fold.test for fold in folds])
     blocks = np.repeat(np.arange(len(folds)), [len(fold.test) for fold in folds])
     evaluation = Evaluation(dataset, tested, blocks, spec)
+    tracks = _pooled([run.tracks for run in runs])
+    candidates = _without_repeats(_pooled([run.alternatives for run in runs]))
+    measured, picker = _tracks(evaluation, tracks, runs), Picker(evaluation, tracks, candidates)
+    rule, incumbent = _threshold_rule(spec), dataset.incumbent
+    if incumbent:
+        rule = " ".join(threshold_rules(incumbent, spec, rule))
+        spec = spec.model_copy(update={"incumbent": incumbent.column or spec.incumbent})
     result = CompareResult(
         format=RESULT_FORMAT,
         kind="compare",
@@ -96,11 +121,16 @@ def run(
         findings=(),
         warnings=(*dataset.warnings, *_leaks(proxies)),
         outcome_rule=dataset.rule,
-        threshold_rule=_threshold_rule(spec),
+        threshold_rule=rule,
         tested=len(tested),
-        tracks=_tracks(evaluation, runs),
+        tracks=measured,
         recorded=evaluation.disparity(evaluation.good),
-        alternatives=_alternatives(evaluation, runs),
+        alternatives=_alternatives(evaluation, candidates, runs),
+        max_auc_loss=spec.max_auc_loss,
+        four_fifths=picker.four_fifths() if candidates else None,
+        incumbent=picker.against(incumbent, spec.max_auc_loss)
+        if incumbent and candidates
+        else None,
         proxies=proxies,
         age=_age_check(dataset, folds, runs),
         features=tuple(feature.column for feature in dataset.features),
@@ -114,7 +144,8 @@ def run(
             __version__, spec.to_dict(), spec.seed, dataset.fingerprint, dataset.sources
         ),
     )
-    return replace(result, headline=headline(result), findings=findings_of(result, BASELINE)), runs
+    findings = findings_of(result, measured[0].name)
+    return replace(result, headline=headline(result), findings=findings), runs
 
 
 def _leaks(proxies: Proxies) -> list[str]:
@@ -138,36 +169,51 @@ def _threshold_rule(spec: CompareSettings) -> str:
     return "The threshold is a chance of 0.5."
 
 
-def _pooled(pieces: Sequence[Decisions], *, graded: bool = True) -> Decisions:
-    scores = np.concatenate([piece.scores for piece in pieces if piece.scores is not None])
-    approved = np.concatenate([piece.approved for piece in pieces])
-    return Decisions(scores if graded else None, approved)
+def _pooled(folds: Sequence[Mapping[str, Decisions]]) -> dict[str, Decisions]:
+    pooled = {}
+    for name in folds[0]:
+        scores = [own for fold in folds if (own := fold[name].scores) is not None]
+        approved = np.concatenate([fold[name].approved for fold in folds])
+        pooled[name] = Decisions(np.concatenate(scores) if scores else None, approved)
+    return pooled
 
 
-def _tracks(evaluation: Evaluation, runs: Sequence[FoldRun]) -> tuple[TrackResult, ...]:
-    decisions = {
-        name: _pooled([run.tracks[name] for run in runs], graded=TRACKS[name].graded)
-        for name in runs[0].tracks
-    }
-    resampled, before = evaluation.resampled(decisions), decisions[BASELINE].approved
-    tracks = []
-    for name, own in decisions.items():
-        disparity, metrics = evaluation.disparity(own.approved), resampled[name]
-        reasons = dict.fromkeys(METRICS, _UNDEFINED)
+def _without_repeats(candidates: Mapping[str, Decisions]) -> dict[str, Decisions]:
+    """A step that came to the same model as an earlier candidate says nothing new."""
+    kept: dict[str, Decisions] = {}
+    for name, own in candidates.items():
+        repeats = (np.all(own.scores == other.scores) for other in kept.values())
+        if "step" not in name or not any(repeats):
+            kept[name] = own
+    return kept
+
+
+def _tracks(
+    evaluation: Evaluation, decisions: Mapping[str, Decisions], runs: Sequence[FoldRun]
+) -> tuple[TrackResult, ...]:
+    """Changes are measured from the first."""
+    resampled = evaluation.resampled(list(decisions.values()))
+    before = next(iter(decisions.values())).approved
+    tracks: list[TrackResult] = []
+    for (name, own), metrics in zip(decisions.items(), resampled, strict=True):
+        disparity = evaluation.disparity(own.approved)
+        reasons = dict.fromkeys(METRICS, measuring.UNDEFINED)
         if own.scores is None:
             reasons["auc"] = measuring.NO_SCORE
         changes = {
-            key: measuring.change(metrics[key], resampled[BASELINE][key], reasons[key])
-            for key in (METRICS if name != BASELINE else ())
+            key: measuring.change(metrics[key], resampled[0][key], reason=reasons[key])
+            for key in (METRICS if tracks else ())
         }
         tracks.append(
             TrackResult(
                 name=name,
-                deployable=TRACKS[name].deployable,
-                caveat=TRACKS[name].caveat,
+                deployable=name == INCUMBENT or TRACKS[name].deployable,
+                caveat=CAVEAT if name == INCUMBENT else TRACKS[name].caveat,
                 auc=measuring.percentile(metrics["auc"], reasons["auc"]),
                 accuracy=measuring.share(own.approved == evaluation.good),
-                balanced_accuracy=measuring.percentile(metrics["balanced_accuracy"], _UNDEFINED),
+                balanced_accuracy=measuring.percentile(
+                    metrics["balanced_accuracy"], measuring.UNDEFINED
+                ),
                 impact_ratio=disparity.impact_ratio,
                 parity_difference=disparity.parity_difference,
                 selection_rate=measuring.share(own.approved),
@@ -182,11 +228,12 @@ def _tracks(evaluation: Evaluation, runs: Sequence[FoldRun]) -> tuple[TrackResul
     return tuple(tracks)
 
 
-def _alternatives(evaluation: Evaluation, runs: Sequence[FoldRun]) -> tuple[Alternative, ...]:
+def _alternatives(
+    evaluation: Evaluation, candidates: Mapping[str, Decisions], runs: Sequence[FoldRun]
+) -> tuple[Alternative, ...]:
     chosen = [policy.chosen for run in runs for policy in run.policies.values()]
     found = []
-    for name in runs[0].alternatives:
-        own = _pooled([run.alternatives[name] for run in runs])
+    for name, own in candidates.items():
         gap = evaluation.disparity(own.approved, tables=False)
         auc = None if own.scores is None else or_none(evaluation.auc(own.scores))
         accuracy = measuring.share(own.approved == evaluation.good)

@@ -9,13 +9,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from evenhand._extras import require
-from evenhand.mitigation.measuring import Decisions
+from evenhand.mitigation.incumbent import INCUMBENT, cutoff_of, like_for_like
+from evenhand.mitigation.measuring import Decisions, Flags
 from evenhand.mitigation.preparing.split import Fold
 from evenhand.mitigation.records import FoldModels
 from evenhand.mitigation.training.tracks import TRACKS, Policy
 from evenhand.mitigation.training.trainer import FoldTrainer
 from evenhand.scoring.reading.dataset import Dataset, People
-from evenhand.settings.models import CompareSettings
+from evenhand.settings.compare import CompareSettings
 from evenhand.stats.selection import widest_gap
 
 logger = logging.getLogger(__name__)
@@ -54,7 +55,9 @@ def fit_fold(
     rows = np.append(fold.train, fold.calibration)
     calibrates = np.arange(len(rows)) >= len(fold.train)
     people = dataset.people.take(rows)
-    shop = FoldTrainer(dataset.features, people, calibrates, spec, dataset.roles.age, stage)
+    incumbent, spec = dataset.incumbent, like_for_like(dataset, rows, spec)
+    theirs = incumbent.scores[rows] if incumbent and incumbent.is_graded else None
+    shop = FoldTrainer(dataset.features, people, calibrates, spec, dataset.roles.age, stage, theirs)
     policies = {}
     for name in names:
         logger.info("%sTraining the %s track", stage, name)
@@ -68,10 +71,19 @@ def run_fold(
     shop, policies = fit_fold(dataset, fold, spec, names, stage)
     test = dataset.people.take(fold.test)
     train = dataset.people.take(fold.train[:: 1 + len(fold.train) // _MOST_TRAINING_ROWS_MEASURED])
-    x, alternatives, gaps = shop.encode(test.values), {}, {}
+    x, tracks, alternatives, gaps = shop.encode(test.values), {}, {}, {}
+    if incumbent := dataset.incumbent:
+        rest, everyone = np.append(fold.train, fold.calibration), dataset.people
+        cutoff = cutoff_of(
+            incumbent, rest, everyone.good[rest], shop.approval_rate, shop.break_even
+        )
+        scores = incumbent.scores[fold.test]
+        tracks[INCUMBENT] = Decisions(scores if incumbent.is_graded else None, scores >= cutoff)
+        gaps[INCUMBENT] = _difference(incumbent.scores[fold.train] >= cutoff, shop.train)
     for name, policy in policies.items():
-        approved = decide(dataset, policy, train).approved
-        gaps[name] = float(np.nan_to_num(widest_gap(approved, train.groups)[1][0]))
+        gaps[name] = _difference(decide(dataset, policy, train).approved, train)
+        own = decide(dataset, policy, test)
+        tracks[name] = own if TRACKS[name].graded else Decisions(None, own.approved)
         for label, built in policy.considered.items():
             scores = built.scores(x)
             alternatives[label] = Decisions(scores, scores >= built.threshold)
@@ -79,10 +91,14 @@ def run_fold(
     return FoldRun(
         policies,
         FoldModels(shop.tuned, shop.baseline.threshold, descriptions),
-        {name: decide(dataset, policy, test) for name, policy in policies.items()},
+        tracks,
         alternatives,
         gaps,
     )
+
+
+def _difference(approved: Flags, people: People) -> float:
+    return float(np.nan_to_num(widest_gap(approved, people.groups)[1][0]))
 
 
 def decide(dataset: Dataset, policy: Policy, people: People) -> Decisions:

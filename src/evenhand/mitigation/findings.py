@@ -4,7 +4,9 @@ from collections.abc import Iterator
 
 from evenhand.errors import listing, quoted
 from evenhand.fairness.comparing.estimates import estimates
+from evenhand.mitigation import answers
 from evenhand.mitigation.result import CompareResult
+from evenhand.mitigation.training.tracks import BASELINE
 from evenhand.report.first_page import fitting
 from evenhand.report.formatting import counted, figure, people, with_interval
 from evenhand.results import Estimate, Finding
@@ -19,9 +21,9 @@ _EASY_TO_TELL = 0.75
 _NEARLY_ALL = 0.98
 _MANY_MORE_DECLINES = 1.5
 _WORDS = {
-    "better": "better than the baseline's",
-    "worse": "worse than the baseline's",
-    "indistinguishable": "indistinguishable from the baseline's",
+    "better": "better than",
+    "worse": "worse than",
+    "indistinguishable": "indistinguishable from",
 }
 
 
@@ -33,30 +35,39 @@ def headline(result: CompareResult) -> str:
     ]
     if leaks := result.proxies.giveaways:
         rest = f", but {listing(leaks, 3)} may give away the outcome"
+    elif result.incumbent:
+        rest = f"; {answers.short_answer(result)}"
     elif best := max(helped, key=lambda track: track.impact_ratio.value or 0, default=None):
         gain = best.change["impact_ratio"].difference.value
         rest = f"; the {best.name} track measurably raises the ratio, by {gain:.3f}"
     else:
         rest = "; no deployable track measurably raises the ratio"
-    return fitting(*(f"The baseline model {gap}{rest}." for gap in gap_wordings(result.tracks[0])))
+    first = result.tracks[0]
+    return fitting(*(f"The {first.name} model {gap}{rest}." for gap in gap_wordings(first)))
 
 
 def findings_of(result: CompareResult, subject: str) -> tuple[Finding, ...]:
     """The verdict is on the track `subject`, which for a model card is the model's own."""
     track = result.track(subject)
     others = sorted(result.tracks[1:], key=_promise, reverse=True)
+    changes = [_against(result.tracks[0], other) for other in others]
+    doubts = [*_giveaways(result), *_usefulness(track)]
     notes = [
-        *_giveaways(result),
-        *_usefulness(track),
         *_declines(track),
-        *map(_against_baseline, others[:1]),
+        *changes[:1],
         f"The data's own gap, before any model: {_gap(result.recorded, 'had the good outcome')}",
-        *map(_against_baseline, others[1:]),
+        *changes[1:],
         *_idle_constraint(result),
         *_proxies(result),
         *_age(result),
     ]
-    return (*_verdict(result, track), *(Finding("note", text) for text in notes))
+    return (
+        *_verdict(result, track),
+        *(Finding("note", text) for text in doubts),
+        *answers.on_incumbent(result),
+        *answers.on_four_fifths(result),
+        *(Finding("note", text) for text in notes),
+    )
 
 
 def _promise(track: TrackResult) -> tuple[bool, bool, float]:
@@ -146,7 +157,7 @@ def _usefulness(track: TrackResult) -> Iterator[str]:
         )
 
 
-def _against_baseline(track: TrackResult) -> str:
+def _against(reference: TrackResult, track: TrackResult) -> str:
     name = track.name + " (not deployable)" * (not track.deployable)
     if not track.decisions_changed:
         return f"The {name} track changes no decision."
@@ -155,7 +166,9 @@ def _against_baseline(track: TrackResult) -> str:
         change, title = track.change[key], METRICS[key][0]
         if (moved := change.difference.value) is not None:
             amount = f"{figure(moved, 'points')} points" if key == "accuracy" else f"{moved:+z.3f}"
-            words = change.verdict if clauses else _WORDS[change.verdict]
+            words = (
+                change.verdict if clauses else f"{_WORDS[change.verdict]} the {reference.name}'s"
+            )
             clauses.append(f"{title if key == 'auc' else title.lower()} is {words} ({amount})")
     changed = counted(track.decisions_changed, "decision")
     return f"The {name} track changes {changed}. Its {'; its '.join(clauses)}."
@@ -166,7 +179,7 @@ def _idle_constraint(result: CompareResult) -> Iterator[str]:
         tested = abs(track.parity_difference.value or 0)
         if track.name != "constrained" or tested < _LARGE_GAP:
             continue
-        before, after = (abs(t.training_parity_difference) for t in (result.tracks[0], track))
+        before, after = (abs(t.training_parity_difference) for t in (result.track(BASELINE), track))
         on_test = f"the gap on the test rows is {100 * tested:.1f} points"
         if before <= _SMALL_GAP and track.change["impact_ratio"].verdict != "better":
             yield (
@@ -207,10 +220,10 @@ def _proxies(result: CompareResult) -> Iterator[str]:
 
 def _age(result: CompareResult) -> Iterator[str]:
     if age := result.age:
-        raised = age.raised[result.tracks[0].name]
+        raised = age.raised[BASELINE]
         yield (
             f"Age is a feature. Of {counted(age.elderly, 'tested applicant')} of 62 or over, the "
             f"baseline as fitted would score {raised:,} lower than at some younger age. Regulation "
-            "B (12 CFR 1002.6(b)(2)) does not allow that, so every model here scores anyone of 62 "
-            "or over at the most favored age, and never gives their age as a reason."
+            "B (12 CFR 1002.6(b)(2)) does not allow that, so every model made here scores anyone "
+            "of 62 or over at the most favored age, and never gives their age as a reason."
         )

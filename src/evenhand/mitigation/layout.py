@@ -1,5 +1,6 @@
 """How a comparison is laid out for reading."""
 
+from evenhand.mitigation.incumbent import INCUMBENT
 from evenhand.mitigation.records import CompareFigures
 from evenhand.mitigation.training.tracks import TRACKS
 from evenhand.report import sections
@@ -51,7 +52,7 @@ def report(result: CompareFigures) -> Document:
     caveats = tuple(f"{track.name}: {track.caveat}" for track in result.tracks if track.caveat)
     body = (
         Section("Tracks", (metrics_table(result.tracks), ratios, Bullets(caveats))),
-        Section("Against the baseline", (changes, *change_tables(result))),
+        Section(f"Against the {result.tracks[0].name}", (changes, *change_tables(result))),
         Section("Groups", tuple(group_tables(result))),
         Section("Alternatives", (frontier, alternatives_table(result))),
         Section("Proxies", _proxy_tables(result)),
@@ -87,7 +88,7 @@ def charts(result: CompareFigures) -> tuple[Chart, ...]:
     marks = tuple(Mark(t.name, t.change["impact_ratio"].difference) for t in result.tracks[1:])
     changes = Intervals(
         "Paired change in the impact ratio",
-        "Track less baseline",
+        f"Track less {result.tracks[0].name}",
         marks,
         ((0.0, "no change"),),
         "number",
@@ -132,7 +133,7 @@ def group_tables(result: CompareFigures) -> list[Table]:
 def change_tables(result: CompareFigures) -> tuple[Table, Table, Table]:
     others = result.tracks[1:]
     figures = Table(
-        "Paired change from the baseline, in hundredths",
+        f"Paired change from the {result.tracks[0].name}, in hundredths",
         (Column("Track"), *(Column(title, "points") for title, _ in METRICS.values())),
         tuple((t.name, *(t.change[key].difference for key in METRICS)) for t in others),
         "A positive change is for the better in every column.",
@@ -168,7 +169,9 @@ def alternatives_table(result: CompareFigures) -> Table:
             (a.name, a.auc, a.accuracy, a.impact_ratio, a.on_frontier, a.chosen_in_folds)
             for a in result.alternatives
         ),
-        "The choice was made without these rows. Picking the best line here would flatter it.",
+        "The choice was made without these rows. Picking the best line here would flatter it. "
+        "Each step closes another tenth of the gap on the training rows. To save any line, give "
+        "its name to evenhand train as --alternative.",
     )
 
 
@@ -204,7 +207,10 @@ def method(result: CompareFigures) -> tuple[str, ...]:
 
 def _interventions(result: CompareFigures) -> Facts:
     known = [track.name for track in result.tracks if track.name in TRACKS]
-    return Facts(tuple((name, TRACKS[name].intervention) for name in known))
+    theirs = (
+        [(INCUMBENT, f"The model in use: {result.incumbent.name}.")] if result.incumbent else []
+    )
+    return Facts((*theirs, *((name, TRACKS[name].intervention) for name in known)))
 
 
 def _folds(result: CompareFigures) -> Table:

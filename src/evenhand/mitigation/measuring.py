@@ -1,7 +1,9 @@
 """Measuring every track on the same test rows, with the audit's code and shared resamples."""
 
-from collections.abc import Mapping
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
+from statistics import NormalDist
 
 import numpy as np
 from numpy.typing import NDArray
@@ -14,20 +16,21 @@ from evenhand.fairness.counting.tally import Grouping, Tally, group_by
 from evenhand.results import Estimate
 from evenhand.scoring.measures import METRICS, Change, Direction, Disparity, GroupRate, GroupTable
 from evenhand.scoring.reading.dataset import Dataset, Indices, compared
-from evenhand.settings.models import CompareSettings
+from evenhand.settings.compare import CompareSettings
 from evenhand.stats.intervals import Floats, rate_difference, rate_ratio, wilson
 from evenhand.stats.resampling import Ranking, resamples
 from evenhand.stats.selection import widest_gap
 
 RESAMPLES = 2_000
 NO_SCORE = "this track gives only a pass or a fail, so its AUC is not comparable"
+UNDEFINED = "it is undefined for this track or for the one that it is measured from"
 _ONE_GROUP = "the test rows hold fewer than two groups"
 _NOBODY = "nobody was approved"
 
 Flags = NDArray[np.bool_]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Decisions:
     """One model's answers for the tested people."""
 
@@ -49,6 +52,7 @@ class Evaluation:
         others = [[*dataset.dimensions]] * (len(columns) > 1) + [[d] for d in dataset.also_audited]
         whole = [group_by(dimensions, present) for dimensions in columns + others]
         self._groupings = [Grouping(g.dimensions, g.members, g.codes[tested]) for g in whole]
+        self._resampled: dict[Decisions, dict[str, Floats]] = {}
         self._compared = [compared(grouping) for grouping in self._groupings[: len(columns)]]
 
     def disparity(self, selected: Flags, *, tables: bool = True) -> Disparity:
@@ -91,26 +95,24 @@ class Evaluation:
     def auc(self, scores: Floats) -> float:
         return float(Ranking(scores, self.good, self._folds).auc(np.ones((1, len(scores))))[0])
 
-    def resampled(self, tracks: Mapping[str, Decisions]) -> dict[str, dict[str, Floats]]:
-        """By track and metric: its value on the test rows, and then on each shared resample."""
-        rankings = {
-            name: Ranking(own.scores, self.good, self._folds)
-            for name, own in tracks.items()
-            if own.scores is not None
-        }
-        found: dict[str, list[Floats]] = {name: [] for name in tracks}
-
-        def add(weights: Floats) -> None:
-            for name, own in tracks.items():
-                found[name].append(self._metrics(own.approved, rankings.get(name), weights))
-
-        add(np.ones((1, len(self.good))))
-        for weights in resamples(self._cells, RESAMPLES, self._seed):
-            add(weights)
-        return {
-            name: dict(zip(METRICS, np.hstack(pieces), strict=True))
-            for name, pieces in found.items()
-        }
+    def resampled(self, models: Sequence[Decisions]) -> list[dict[str, Floats]]:
+        """For each, by metric: its value on the test rows, and then on each shared resample."""
+        if new := [own for own in models if own not in self._resampled]:
+            rankings = [
+                None if own.scores is None else Ranking(own.scores, self.good, self._folds)
+                for own in new
+            ]
+            as_tested = np.ones((1, len(self.good)))
+            batches = [
+                [
+                    self._metrics(own.approved, r, weights)
+                    for own, r in zip(new, rankings, strict=True)
+                ]
+                for weights in chain([as_tested], resamples(self._cells, RESAMPLES, self._seed))
+            ]
+            for own, pieces in zip(new, zip(*batches, strict=True), strict=True):
+                self._resampled[own] = dict(zip(METRICS, np.hstack(pieces), strict=True))
+        return [self._resampled[own] for own in models]
 
     @np.errstate(divide="ignore", invalid="ignore")
     def _metrics(self, approved: Flags, ranking: Ranking | None, weights: Floats) -> Floats:
@@ -146,9 +148,17 @@ def percentile(values: Floats, reason: str) -> Estimate:
     return Estimate(value, min(low, value), max(high, value))
 
 
-def change(own: Floats, baseline: Floats, reason: str) -> Change:
-    """Higher is always better, since the ratio is at most 1 and the difference at most 0."""
-    difference = percentile(np.round(own - baseline, 12), reason)
+def change(own: Floats, reference: Floats, among: int = 1, reason: str = UNDEFINED) -> Change:
+    """Higher is always better, since the ratio is at most 1 and the difference at most 0.
+
+    The interval is widened by Bonferroni's rule for the best `among` several on the same rows.
+    """
+    difference = percentile(np.round(own - reference, 12), reason)
+    value, low, high = difference.value, difference.low, difference.high
+    if among > 1 and value is not None and low is not None and high is not None:
+        # So far out in the tail, there are too few resamples to read a percentile from.
+        wider = NormalDist().inv_cdf(0.025 / among) / NormalDist().inv_cdf(0.025)
+        difference = Estimate(value, value - wider * (value - low), value + wider * (high - value))
     verdict: Direction = "not_comparable"
     if difference.low is not None and difference.high is not None:
         worse = difference.high < 0

@@ -7,7 +7,7 @@ from typing import Literal
 from evenhand.mitigation.preparing.split import Split
 from evenhand.mitigation.training.search import Tuned
 from evenhand.results import Estimate, Finding, Provenance, Rows
-from evenhand.scoring.measures import Disparity, TrackResult
+from evenhand.scoring.measures import Change, Disparity, TrackResult
 
 
 @dataclass(frozen=True, slots=True)
@@ -22,6 +22,39 @@ class Alternative:
     chosen_in_folds: int
     on_frontier: bool
     """Whether no other candidate is both more accurate and more even."""
+
+
+@dataclass(frozen=True, slots=True)
+class Pick:
+    """A track or an alternative that answers a question, measured from the first track."""
+
+    name: str
+    is_track: bool
+    impact_ratio: Estimate
+    selection_rate: Estimate
+    change: Mapping[str, Change]
+    among: int
+    """The interval of the change in the ratio allows for picking the best of this many."""
+
+    @property
+    def is_more_even(self) -> bool:
+        return self.change["impact_ratio"].verdict == "better"
+
+    def surely_loses_under(self, limit: float) -> bool:
+        """In AUC, or in accuracy where there is no AUC to compare."""
+        lows = (self.change[key].difference.low for key in ("auc", "accuracy"))
+        return next((low for low in lows if low is not None), 0) >= -limit
+
+
+@dataclass(frozen=True, slots=True)
+class IncumbentCheck:
+    """Is there a model about as accurate as the one in use, and less discriminatory?"""
+
+    name: str
+    column: str | None
+    answer: Literal["found", "unsettled", "none"]
+    replacement: Pick | None
+    """The most even model that is about as accurate, whether or not it is measurably more even."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -78,6 +111,10 @@ class CompareFigures:
     recorded: Disparity
     """The gap in the tested people's own outcomes, which is the data's and not a model's."""
     alternatives: tuple[Alternative, ...]
+    max_auc_loss: float | None = None
+    four_fifths: Pick | None = None
+    """Where the first track is short of it: the cheapest model to reach it, or else the nearest."""
+    incumbent: IncumbentCheck | None = None
     proxies: Proxies
     age: AgeCheck | None = None
     features: tuple[str, ...]

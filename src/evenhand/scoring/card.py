@@ -46,7 +46,7 @@ class ModelCard(Result):
     findings: tuple[Finding, ...]
     warnings: tuple[str, ...]
     tracks: tuple[TrackResult, ...]
-    """The baseline, and then the model's own track if that is another."""
+    """Any incumbent, the baseline, and then the model's own track if that is another."""
     recorded: Disparity
     limits: tuple[str, ...]
     rows: Rows

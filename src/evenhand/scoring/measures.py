@@ -49,7 +49,7 @@ class Disparity:
 
 @dataclass(frozen=True, slots=True)
 class Change:
-    """A track's figure less the baseline's, on the same people and the same resamples."""
+    """A track's figure less the first track's, on the same people and the same resamples."""
 
     difference: Estimate
     verdict: Direction
@@ -72,7 +72,7 @@ class TrackResult:
     """The same measure on the rows that it was fitted to, averaged over the folds."""
     disparity: Disparity
     change: Mapping[str, Change]
-    """By metric. Empty for the baseline."""
+    """By metric. Empty for the first track, which is the incumbent or else the baseline."""
     decisions_changed: int
     newly_approved: int
     newly_declined: int

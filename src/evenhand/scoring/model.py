@@ -4,7 +4,7 @@ import hashlib
 import json
 import math
 import os
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
@@ -16,11 +16,17 @@ from evenhand._atomic import write_bytes
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError, listing, quoted
 from evenhand.people.loading import load_people
-from evenhand.people.values.protected import basis_of_name
 from evenhand.results import RESULT_FORMAT, Provenance, Rows, to_plain
 from evenhand.scoring.applying import applications
 from evenhand.scoring.applying.applications import Applications
-from evenhand.scoring.applying.prediction import OWN_COLUMNS, Prediction, PredictResult, decision_of
+from evenhand.scoring.applying.columns import (
+    among,
+    passed_through,
+    prohibited,
+    refuse_ignoring,
+    refuse_protected,
+)
+from evenhand.scoring.applying.prediction import Prediction, PredictResult, decision_of
 from evenhand.scoring.applying.reasons import FeatureWording, Reason, principal, unworded
 from evenhand.scoring.card import ModelCard
 from evenhand.scoring.decider import Decided, Decider
@@ -193,7 +199,7 @@ class Model:
             elif row in odd:
                 alone = applications.from_cells(self.features, [cells])
                 notes += applications.remarks(self.features, alone)
-            decision = decision_of(score, self.threshold)
+            decision = decision_of(score, score >= self.threshold)
             shown = None if math.isnan(score) else score
             predictions.append(Prediction(shown, decision, found[row], tuple(notes)))
         return predictions
@@ -251,39 +257,21 @@ class Model:
         return [cells.get(at) for at in range(len(self.features))], unused
 
     def _prohibited(self, names: Iterable[str]) -> list[str]:
-        declared = {folded(name) for name in (*self.groups, *self.protected)}
-        return [n for n in names if folded(n) in declared or basis_of_name(n)]
+        return prohibited(names, (*self.groups, *self.protected))
 
     def _other_columns(
         self, table: Table, spec: PredictSettings
     ) -> tuple[dict[str, str], list[str]]:
         """The columns to pass through, by their names in the output; and a note on the rest."""
-        if read := _among([feature.column for feature in self.features], spec.ignore):
-            raise SpecError(
-                f"The model reads {listing(read)}, so it cannot be ignored. Train one without it."
-            )
-        passed = {column: column for column in map(table.column, spec.keep)}
-        if clashes := [column for column in passed if column.casefold() in OWN_COLUMNS]:
-            raise SpecError(
-                f"--keep {quoted(clashes[0])} would clash with a column of the output. Rename it "
-                "in the file, or give an identifier as --id."
-            )
-        # Row numbers under the name `id` would be mistaken for a file's own column of that name.
-        usual = _among(table.columns, [self.id or "id"]) or _among(table.columns, ["id"])
-        if ids := [table.column(spec.id)] if spec.id else usual:
-            passed["id"] = ids[0]
+        refuse_ignoring((feature.column for feature in self.features), spec.ignore)
+        passed = passed_through(table, spec.keep, spec.id, self.id)
         unused = [
             column
             for column in table.columns
             if folded(column) not in self._places and column not in passed.values()
         ]
-        excused = _among(unused, (*spec.ignore, *self.ignored))
-        if refused := self._prohibited(column for column in unused if column not in excused):
-            raise DataError(
-                f"{table.name} has protected columns, which a model may not be given: "
-                f"{listing(refused)}. Remove them, or name each with --ignore COLUMN to leave it "
-                "out, or with --keep COLUMN to copy it to the output for an audit."
-            )
+        excused = among(unused, (*spec.ignore, *self.ignored))
+        refuse_protected(table, self._prohibited(c for c in unused if c not in excused))
         return passed, [f"The model does not read {listing(unused)}."] if unused else []
 
     def _reasons(self, read: Applications, decided: Decided) -> list[tuple[Reason, ...]]:
@@ -306,8 +294,3 @@ def wording_for(features: Sequence[Feature], spec: Worded) -> dict[str, dict[str
         for feature in features
         if folded(feature.column) in given
     }
-
-
-def _among(columns: Iterable[str], typed: Collection[str]) -> list[str]:
-    wanted = set(map(folded, typed))
-    return [column for column in columns if folded(column) in wanted]

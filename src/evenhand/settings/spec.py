@@ -15,11 +15,13 @@ from evenhand.decoding import encoding_of
 from evenhand.errors import RUN_ARGUMENTS, SpecError, did_you_mean, flag_of, listing, quoted
 from evenhand.settings.audit import AuditSettings
 from evenhand.settings.base import Settings
+from evenhand.settings.compare import TrainSettings
 from evenhand.settings.cutoffs import CutoffsSettings
 from evenhand.settings.explain import ExplainSettings
 from evenhand.settings.gap import GapSettings
-from evenhand.settings.models import PredictSettings, TrainSettings
+from evenhand.settings.models import PredictSettings
 from evenhand.settings.probe import ProbeSettings
+from evenhand.settings.reasons import ReasonsSettings
 from evenhand.settings.resumes import FeaturesSettings, ScreenerSettings, ScreenSettings
 
 Own = TypeVar("Own", bound=Settings)
@@ -36,6 +38,8 @@ _RIVALS = {
     "probability": ("group",),
     "top": ("cutoff",),
     "cutoff": ("top",),
+    "track": ("alternative",),
+    "alternative": ("track",),
     "approval_rate": ("cost_ratio",),
     "cost_ratio": ("approval_rate",),
 }
@@ -48,6 +52,7 @@ class Spec(
     ExplainSettings,
     TrainSettings,
     PredictSettings,
+    ReasonsSettings,
     ProbeSettings,
     FeaturesSettings,
     ScreenerSettings,

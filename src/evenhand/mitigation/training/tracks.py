@@ -10,6 +10,7 @@ from evenhand.mitigation.training import alternatives
 from evenhand.mitigation.training.constrained import constrain, sizable
 from evenhand.mitigation.training.trainer import FoldTrainer, TrainedRecipe
 from evenhand.scoring.decider import Decider
+from evenhand.settings.compare import TrainSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.selection import cutoff_for_rate
 
@@ -72,7 +73,10 @@ def _group_thresholds(shop: FoldTrainer) -> Policy:
 
 def _alternative(shop: FoldTrainer) -> Policy:
     found = alternatives.candidates(shop)
-    chosen = alternatives.choose(shop, found)
+    if isinstance(shop.spec, TrainSettings) and shop.spec.alternative:
+        chosen = alternatives.named(shop.spec.alternative, found)
+    else:
+        chosen = alternatives.choose(shop, found)
     return replace(_plain(shop, found[chosen]), considered=found, chosen=chosen)
 
 

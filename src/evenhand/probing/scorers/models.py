@@ -22,11 +22,11 @@ from evenhand.tables.formats.frames import cell_text
 
 class ModelScorer(Scorer):
     def __init__(self, model: Model, name: str) -> None:
-        self._model, self.name, self.cutoff = model, name, model.threshold
+        self.model, self.name, self.cutoff = model, name, model.threshold
         self.inputs = tuple(feature.column for feature in model.features)
 
     def score(self, batch: Batch) -> tuple[Floats, Calls]:
-        scores = self._model.scores(batch.columns)
+        scores = self.model.scores(batch.columns)
         return scores, account(scores, {"the row has no values": int(np.isnan(scores).sum())})
 
 

@@ -4,7 +4,7 @@ import math
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, Literal
+from typing import Any, Literal, Self
 
 from numpy.typing import NDArray
 
@@ -33,10 +33,10 @@ OWN_COLUMNS = ("id", "score", "decision", "reasons")
 _IN_SUMMARY, _IN_REPORT = 10, 200
 
 
-def decision_of(score: float, threshold: float) -> Decision:
+def decision_of(score: float, is_approved: bool) -> Decision:
     if math.isnan(score):
         return "not_assessable"
-    return "approved" if score >= threshold else "declined"
+    return "approved" if is_approved else "declined"
 
 
 @dataclass(frozen=True, slots=True)
@@ -59,15 +59,14 @@ class DecidedRow:
 
 
 @dataclass(frozen=True, repr=False, kw_only=True)
-class PredictResult(Result):
-    """A decision for each row, in input order."""
+class DecidedTable:
+    """A decision for each row, in input order, and its layout."""
 
     format: int
-    kind: Literal["predict"] = "predict"
     title: str
-    model: str
-    """The model's fingerprint."""
-    track: str
+    headline: str = ""
+    findings: tuple[Finding, ...] = ()
+    """The warnings, in the form that every result has."""
     threshold: float
     contribution_unit: str = "log-odds of the good outcome, against the average applicant"
     counts: Mapping[str, int]
@@ -86,36 +85,52 @@ class PredictResult(Result):
         ids: NDArray[Any],
         kept: Mapping[str, NDArray[Any]],
         reasons: Sequence[tuple[Reason, ...]] | None,
-        threshold: float,
         warnings: tuple[str, ...],
+        unanswered: int = 0,
         **rest: Any,
-    ) -> "PredictResult":
+    ) -> Self:
+        """`unanswered` declines have no reasons for a cause that `warnings` already gives."""
         rows = tuple(
             DecidedRow(
                 "" if name is None else str(name),
                 None if math.isnan(score) else score,
-                decision_of(score, threshold),
+                decision_of(score, is_approved),
                 reasons[at] if reasons else None,
                 {column: values[at] for column, values in kept.items()} or None,
             )
-            for at, (name, score) in enumerate(
-                zip(ids.tolist(), decided.scores.tolist(), strict=True)
+            for at, (name, score, is_approved) in enumerate(
+                zip(ids.tolist(), decided.scores.tolist(), decided.approved.tolist(), strict=True)
             )
         )
-        if bare := sum(row.decision == "declined" and row.reasons == () for row in rows):
+        if (
+            bare := sum(row.decision == "declined" and row.reasons == () for row in rows)
+            - unanswered
+        ):
             warnings += (
                 f"For {counted(bare, 'decline')}, no feature is worse than the average "
                 "applicant's, so no reason is given. A person must look at those.",
             )
         counts = {"approved": 0, "declined": 0} | Counter(row.decision for row in rows)
-        return cls(threshold=threshold, counts=counts, warnings=warnings, predictions=rows, **rest)
+        return cls(
+            headline=f"{_tally(counts)}.",
+            findings=tuple(Finding("note", warning) for warning in warnings),
+            counts=counts,
+            warnings=warnings,
+            predictions=rows,
+            **rest,
+        )
 
     def __repr__(self) -> str:
-        return f"<PredictResult: {self._headline}>"
+        return f"<{type(self).__name__}: {self._headline}>"
 
     @property
     def _headline(self) -> str:
-        return ", ".join(f"{n:,} {level_word(word).lower()}" for word, n in self.counts.items())
+        """A result from the first release has none of its own."""
+        return _tally(self.counts)
+
+    @property
+    def _done(self) -> str:
+        return f"A saved model scored each row. {self._rule}"
 
     def _records(self) -> Records:
         rows = self.predictions
@@ -141,7 +156,7 @@ class PredictResult(Result):
             chart=self._charts()[0],
             findings=[Finding("note", warning) for warning in self.warnings],
             scope="What was done",
-            audited=f"A saved model scored each row. {self._rule}",
+            audited=self._done,
             next_step="Let a person review each decline, and audit these decisions by group.",
         )
         body = [Section("Decisions", (self._table(_IN_REPORT),))]
@@ -173,6 +188,20 @@ class PredictResult(Result):
     def _data(self) -> Section:
         lines = (sections.rows_line(self.rows), *self.warnings, *self.notes)
         return Section("Data", (Bullets(lines),))
+
+
+@dataclass(frozen=True, repr=False, kw_only=True)
+class PredictResult(DecidedTable, Result):
+    """What a saved model decided."""
+
+    kind: Literal["predict"] = "predict"
+    model: str
+    """The model's fingerprint."""
+    track: str
+
+
+def _tally(counts: Mapping[str, int]) -> str:
+    return ", ".join(f"{n:,} {level_word(word).lower()}" for word, n in counts.items())
 
 
 def _joined(row: DecidedRow) -> str:

@@ -18,14 +18,14 @@ class Reason:
     feature: str
     value: float | str | None
     contribution: float
-    """Against the average applicant, in log-odds of the good outcome. Always negative."""
+    """Against the average applicant, in the result's `contribution_unit`. Always negative."""
     text: str
 
 
-def principal(contributions: Sequence[float]) -> list[int]:
+def principal(contributions: Sequence[float], smallest: float = _ROUNDING_ERROR) -> list[int]:
     """The places of the features that count most against someone, worst first."""
     worst = sorted(range(len(contributions)), key=contributions.__getitem__)[:MOST_REASONS]
-    return [at for at in worst if contributions[at] < -_ROUNDING_ERROR]
+    return [at for at in worst if contributions[at] < -smallest]
 
 
 def unworded(given: Iterable[Sequence[Reason]], worded: Collection[str]) -> list[str]:

@@ -73,3 +73,9 @@ class Fitted:
     @classmethod
     def of(cls, scorer: Formula) -> "Fitted":
         return cls(scorer.margins, lambda: scorer)
+
+    def rescaled(self, slope: float, offset: float) -> "Fitted":
+        return Fitted(
+            lambda x: slope * self.margins(x) + offset,
+            lambda: self.export().rescaled(slope, offset),
+        )

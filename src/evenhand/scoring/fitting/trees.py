@@ -1,6 +1,7 @@
 """Gradient boosting and random forests: grown by LightGBM, and kept as plain leaves."""
 
 from collections.abc import Callable, Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -8,6 +9,9 @@ import numpy as np
 from evenhand.scoring.fitting.sample import Fitted, Penalty, Sample, Settings
 from evenhand.scoring.formula import Condition, Formula, Leaf
 from evenhand.stats.intervals import Floats
+
+Slopes = Callable[[Floats, object], tuple[Floats, Floats]]
+"""From each row's margin to a loss's first and second derivatives in it."""
 
 _FOREST_TREES = 60
 _COMMON = {
@@ -23,30 +27,65 @@ _COMMON = {
 
 
 def boosting(sample: Sample, settings: Settings, seed: int) -> Fitted:
-    start, rate = sample.log_odds, settings["learning_rate"]
-    own = {
-        "objective": _penalized(sample, sample.penalty, rate) if sample.penalty else "binary",
-        "learning_rate": rate,
-        "lambda_l2": settings["ridge"],
-    }
-    booster = _grow(sample, settings, own, int(settings["trees"]), seed, start)
+    import lightgbm
+
+    start = sample.log_odds
+    slopes = sample.penalty and _penalized(sample, sample.penalty, settings["learning_rate"])
+    problem = _problem(sample, settings, _boosted(settings, slopes or "binary"), seed, start)
+    booster = lightgbm.train(*problem, int(settings["trees"]), keep_training_booster=True)
     return _fitted(booster, start, 1.0)
 
 
 def forest(sample: Sample, settings: Settings, seed: int) -> Fitted:
+    import lightgbm
+
     own = {"objective": "binary", "boosting": "rf", "bagging_fraction": 0.632, "bagging_freq": 1}
-    booster = _grow(sample, settings, own, _FOREST_TREES, seed, None)
+    problem = _problem(sample, settings, own, seed, None)
+    booster = lightgbm.train(*problem, _FOREST_TREES, keep_training_booster=True)
     return _fitted(booster, 0.0, 1 / max(booster.num_trees(), 1))
 
 
-def _grow(
+class Growing:
+    """Trees that are added to a fitted model one at a time, for any loss."""
+
+    def __init__(
+        self, start: Fitted, margins: Floats, sample: Sample, settings: Settings, seed: int
+    ) -> None:
+        """`margins` are those that `start` gives the sample."""
+        import lightgbm
+
+        problem = _problem(sample, settings, _boosted(settings, "none"), seed, margins)
+        self._start, self._booster = start, lightgbm.Booster(*problem)
+
+    def add_tree(self, slopes: Slopes) -> None:
+        self._booster.update(fobj=slopes)
+
+    def so_far(self) -> Fitted:
+        start, count = self._start, self._booster.num_trees()
+        if not count:
+            return start
+        added = _fitted(self._booster, 0.0, 1.0)
+
+        def export() -> Formula:
+            formula = start.export()
+            return replace(formula, leaves=formula.leaves + added.export().leaves)
+
+        return Fitted(lambda x: start.margins(x) + added.margins(x), export)
+
+
+def _boosted(settings: Settings, objective: Slopes | str) -> dict[str, Any]:
+    rate, ridge = settings["learning_rate"], settings["ridge"]
+    return {"objective": objective, "learning_rate": rate, "lambda_l2": ridge}
+
+
+def _problem(
     sample: Sample,
     settings: Settings,
     own: Mapping[str, Any],
-    rounds: int,
     seed: int,
-    start: float | None,
-) -> Any:
+    start: Floats | float | None,
+) -> tuple[dict[str, Any], Any]:
+    """LightGBM's parameters and rows."""
     import lightgbm
 
     size, depth = len(sample.good), int(settings["depth"])
@@ -63,12 +102,10 @@ def _grow(
         weight=sample.weights,
         init_score=None if start is None else np.full(size, start),
     )
-    return lightgbm.train({**_COMMON, **shape, **own}, rows, rounds, keep_training_booster=True)
+    return {**_COMMON, **shape, **own}, rows
 
 
-def _penalized(
-    sample: Sample, penalty: Penalty, rate: float
-) -> Callable[[Floats, object], tuple[Floats, Floats]]:
+def _penalized(sample: Sample, penalty: Penalty, rate: float) -> Slopes:
     from scipy.special import expit
 
     # A tree's step ignores the penalty's curvature, and would overshoot a strong one. So the pull
@@ -87,11 +124,15 @@ def _penalized(
 
 
 def _fitted(booster: Any, start: float, scale: float) -> Fitted:
+    """Of the trees that the booster has now, whatever it grows later."""
+    count = booster.num_trees()
+
     def margins(x: Floats) -> Floats:
-        return np.asarray(start + scale * booster.predict(x, raw_score=True, num_threads=1))
+        raw = booster.predict(x, num_iteration=count, raw_score=True, num_threads=1)
+        return np.asarray(start + scale * raw)
 
     def export() -> Formula:
-        trees = [tree["tree_structure"] for tree in booster.dump_model()["tree_info"]]
+        trees = [tree["tree_structure"] for tree in booster.dump_model(count)["tree_info"]]
         leaves = tuple(leaf for tree in trees for leaf in _leaves(tree, {}, scale))
         return Formula.of_leaves(start, booster.num_feature(), leaves)
 

@@ -1,7 +1,7 @@
 """Reading a table into the people that a comparison works on."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -71,6 +71,21 @@ class People:
 
 
 @dataclass(frozen=True)
+class Incumbent:
+    """The model in use. Its `scores` and `cutoff` are negated if need be, so higher is better."""
+
+    name: str
+    column: str | None
+    scores: Floats
+    cutoff: float | None
+    lower_is_better: bool
+
+    @property
+    def is_graded(self) -> bool:
+        return len(np.unique(self.scores)) > 2
+
+
+@dataclass(frozen=True)
 class Dataset:
     """People are ordered by their values alone, so that sorting a file changes nothing."""
 
@@ -87,21 +102,26 @@ class Dataset:
     warnings: tuple[str, ...]
     notes: tuple[str, ...]
     sources: tuple[str, ...]
+    incumbent: Incumbent | None = None
 
     @property
     def fingerprint(self) -> str:
         people, digest = self.people, hashlib.sha256()
-        for array in (np.nan_to_num(people.values, nan=np.inf), people.good, people.cells):
+        arrays = [np.nan_to_num(people.values, nan=np.inf), people.good, people.cells]
+        for array in arrays + ([self.incumbent.scores] if self.incumbent else []):
             digest.update(array.astype("<f8").tobytes())
         return f"sha256:{digest.hexdigest()}"
 
 
-def read_dataset(table: Table, spec: Learning) -> Dataset:
+def read_dataset(
+    table: Table, spec: Learning, without: Mapping[str, Indices] | None = None
+) -> Dataset:
+    """`without` has the places of further rows to leave out, by the reason."""
     roles = Roles.of(table, spec)
     grouped = [banding.column for banding in roles.groups]
     ids = [roles.id] if roles.id else []
     loaded = load_people(table, spec, [roles.outcome, *grouped, *roles.candidates, *ids])
-    rows, good, account, rule = read_outcome(loaded, spec)
+    rows, good, account, rule = read_outcome(loaded, spec, without)
     dimensions = [_read_group(loaded, banding, spec, rows) for banding in roles.groups]
     notes = [*loaded.notes, *_merges(dimensions)]
 
@@ -162,12 +182,16 @@ def _by_appearance(codes: Indices) -> Indices:
     return np.where(codes < 0, UNKNOWN, np.argsort(np.argsort(first))[inverse])
 
 
-def read_outcome(loaded: Loaded, spec: Learning) -> tuple[Indices, NDArray[np.bool_], Rows, str]:
+def read_outcome(
+    loaded: Loaded, spec: Learning, without: Mapping[str, Indices] | None = None
+) -> tuple[Indices, NDArray[np.bool_], Rows, str]:
     table, meaning = loaded.table, Meaning.of_outcome(loaded.table, spec)
     read = read_yes_no(
         table, meaning, spec, loaded.texts(meaning.column), np.ones(loaded.size, np.int64)
     )
     rows = np.flatnonzero(read.codes >= NO)
+    for places in (without or {}).values():
+        rows = rows[~np.isin(loaded.places[rows], places)]
     good = read.codes[rows] == YES
     goods, bads = int(good.sum()), int((~good).sum())
     fewest = max(FEWEST_OF_AN_OUTCOME, spec.folds or 1)
@@ -183,6 +207,7 @@ def read_outcome(loaded: Loaded, spec: Learning) -> tuple[Indices, NDArray[np.bo
         **loaded.skipped,
         "outcome is blank": int((read.codes == MISSING).sum()),
         "outcome has another value": int((read.codes == NEITHER).sum()),
+        **{reason: len(places) for reason, places in (without or {}).items()},
     }
     return rows, good, Rows.of(len(rows), left_out), label_rule("outcome", read).text
 

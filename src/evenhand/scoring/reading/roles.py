@@ -11,7 +11,7 @@ from evenhand.people.dates.parsing import looks_like_dates
 from evenhand.people.values.bands import Banding, parse_banding
 from evenhand.people.values.protected import AGE, basis_of, basis_of_name
 from evenhand.scoring.encoder import MOST_CATEGORIES, Feature
-from evenhand.settings.models import Learning
+from evenhand.settings.models import Learning, Protecting
 from evenhand.stats.intervals import Floats
 from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
@@ -36,6 +36,10 @@ def check_settings(spec: Learning) -> None:
         )
     if spec.count:
         raise SpecError("A model needs a row for each person, and cannot use --count.")
+    check_age_feature(spec)
+
+
+def check_age_feature(spec: Protecting) -> None:
     if spec.age_feature and spec.domain != "credit":
         raise SpecError(
             "Age may be a feature only in credit scoring (12 CFR 1002.6(b)(2)). Add --domain "
@@ -72,6 +76,7 @@ class Roles:
             for role, columns in (
                 ("ignored", ignored),
                 ("what is audited", real(spec.decision, spec.score, spec.stage)),
+                ("the incumbent's score", real(spec.incumbent)),
                 ("the identifier", real(spec.id, *spec.one_per)),
                 ("the date", real(spec.date)),
                 ("what marks the undecided", real(*spec.undecided)),
