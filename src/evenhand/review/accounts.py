@@ -1,5 +1,6 @@
 """People who sign in with a password, and programs that present a token. Secrets are hashed."""
 
+import dataclasses
 import hashlib
 import re
 import secrets
@@ -97,7 +98,7 @@ def change_role(database: Database, actor: str, name: str, role: Role) -> Accoun
             connection.execute(_update(account.name, role=role))
             details = {"name": account.name, "role": role, "was": account.role}
             history.record(connection, actor, "change_role", None, **details)
-    return Account(**vars(account) | {"role": role})
+    return dataclasses.replace(account, role=role)
 
 
 def reset(database: Database, actor: str, name: str) -> str:
