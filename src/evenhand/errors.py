@@ -94,6 +94,14 @@ class OutputError(EvenhandError):
     """A result cannot be written where or how it was asked for."""
 
 
+class DiskFullError(EvenhandError):
+    """There is no room to write."""
+
+    @classmethod
+    def of(cls, what: str = "the temporary folder", state: str = "full") -> "DiskFullError":
+        return cls(f"The disk that holds {what} is {state}. Free some space there, and try again.")
+
+
 def quoted(value: object, width: int = 80) -> str:
     """A user's value for a message: in quotes, short, and with control characters spelled out."""
     text = str(value)

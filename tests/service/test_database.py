@@ -11,8 +11,8 @@ import pytest
 import sqlalchemy as sa
 
 from evenhand import DataError
+from evenhand.errors import DiskFullError
 from evenhand.review import accounts
-from evenhand.review.errors import DiskFullError
 from evenhand.review.store import disk, history
 from evenhand.review.store.database import Database
 

@@ -13,14 +13,3 @@ class ConflictError(EvenhandError):
 
 class ThrottledError(EvenhandError):
     """There were too many failed attempts to sign in."""
-
-
-class DiskFullError(EvenhandError):
-    """There is no room to write."""
-
-    @classmethod
-    def of(cls, what: str, state: str = "full") -> "DiskFullError":
-        return cls(
-            f"The disk that holds {what} is {state}. Whoever runs Evenhand must free some space "
-            "there; then try again."
-        )

@@ -1,5 +1,6 @@
 """Open files or a frame as a `Table`."""
 
+import errno
 import os
 import traceback
 from collections.abc import Collection, Iterator, Sequence
@@ -10,7 +11,7 @@ from pathlib import Path
 from typing import Any, Protocol, TypeAlias
 
 from evenhand.decoding import encoding_of
-from evenhand.errors import DataError, SpecError, listing
+from evenhand.errors import DataError, DiskFullError, SpecError, listing
 from evenhand.settings.shared import Reading
 from evenhand.tables.engines.local import Engine, start_engine
 from evenhand.tables.engines.remote import is_remote, open_remote
@@ -184,6 +185,8 @@ def _read_path(path: Path, spec: Reading, expected: Collection[str], engine: Eng
         traceback.clear_frames(error.__traceback__)
         raise
     except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            raise DiskFullError.of() from error
         raise DataError(
             f"Cannot read {path}: {error.strerror}. Check that you may open it, that no other "
             "program has it locked, and that the temporary folder has free space."

@@ -11,8 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 
 from evenhand._version import __version__
-from evenhand.errors import EvenhandError
-from evenhand.review.errors import DiskFullError
+from evenhand.errors import DiskFullError, EvenhandError
 from evenhand.review.store import disk
 from evenhand.review.store.database import Database
 from evenhand.web import problems, uploads
@@ -97,7 +96,7 @@ def health(service: ServiceDep) -> dict[str, str]:
     """Open to all. Answers 503 if the database does not, or if a disk is full."""
     service.database.check()
     if disk.is_full(service.uploads):
-        raise DiskFullError.of(problems.TEMPORARY_FOLDER)
+        raise DiskFullError.of()
     return {"status": "ok"}
 
 

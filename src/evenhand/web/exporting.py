@@ -3,6 +3,7 @@
 import codecs
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import chain, islice
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, Literal
@@ -44,7 +45,9 @@ class Export:
         headers = {"content-disposition": f'attachment; filename="{self.scorer}.{kind}"'}
         pages = decisions.every(database, self.scorer, chosen)
         if kind == "csv":
-            return StreamingResponse(self._csv(pages), media_type="text/csv", headers=headers)
+            # Once the answer has begun, a failure can only cut it short, and cannot say why.
+            first = list(islice(parts := self._csv(pages), 1))
+            return StreamingResponse(chain(first, parts), media_type="text/csv", headers=headers)
         if decisions.count(database, self.scorer, chosen, MOST_IN_A_WORKBOOK) is None:
             raise DataError(
                 f"A workbook takes up to {MOST_IN_A_WORKBOOK:,} decisions, and more than that "

@@ -12,8 +12,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 
 from evenhand.attribution.live import LARGEST_NUMBER
-from evenhand.errors import EvenhandError, quoted
-from evenhand.review.errors import ConflictError, DiskFullError, NotFoundError, ThrottledError
+from evenhand.errors import DiskFullError, EvenhandError, quoted
+from evenhand.review.errors import ConflictError, NotFoundError, ThrottledError
 from evenhand.review.queue.exports import LONGEST_TEXT
 from evenhand.review.store import disk
 from evenhand.web.rendering import as_json_response, page
@@ -21,7 +21,6 @@ from evenhand.web.rendering import as_json_response, page
 logger = logging.getLogger("evenhand.web")
 
 NO_SUCH_ADDRESS = "There is nothing at this address."
-TEMPORARY_FOLDER = "the temporary folder"
 FAULT = "This is a fault in Evenhand. The service's log shows where."
 
 _NOT_AN_OBJECT = "Send one JSON object, with the header `Content-Type: application/json`."
@@ -80,7 +79,7 @@ def _disk_full(request: Request, error: Exception) -> Response | None:
         if not disk.ran_out(error):
             return None
         # The database names its own disk, and the service writes nowhere else.
-        error = DiskFullError.of(TEMPORARY_FOLDER)
+        error = DiskFullError.of()
     logger.error("%s", error)
     return problem(request, 503, str(error), {"retry-after": "60"})
 

@@ -9,7 +9,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from evenhand.review.errors import DiskFullError
+from evenhand.errors import DiskFullError
 from evenhand.review.judging import Queued
 from evenhand.review.queue.decisions import Row, queue
 from evenhand.review.store.database import Database, now

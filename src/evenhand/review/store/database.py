@@ -12,8 +12,7 @@ from pydantic_core import to_json
 from sqlalchemy.dialects import postgresql, sqlite
 
 from evenhand._atomic import replacing
-from evenhand.errors import DataError, OutputError, SpecError
-from evenhand.review.errors import DiskFullError
+from evenhand.errors import DataError, DiskFullError, OutputError, SpecError
 from evenhand.review.store import disk, failures
 from evenhand.review.store.direct import Direct
 from evenhand.review.store.location import name_of, parse

@@ -1,7 +1,6 @@
 """The database's errors that someone can put right, in their words."""
 
-from evenhand.errors import DataError
-from evenhand.review.errors import DiskFullError
+from evenhand.errors import DataError, DiskFullError
 from evenhand.review.store import disk
 
 # All that SQLite says of a quota, or of having no room for the files beside the database.

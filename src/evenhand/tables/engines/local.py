@@ -1,5 +1,6 @@
 """Run SQL on a private DuckDB that has no network and leaves nothing behind."""
 
+import re
 import tempfile
 from collections.abc import Callable, Iterator
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -13,11 +14,13 @@ import duckdb
 import numpy as np
 from numpy.typing import NDArray
 
-from evenhand.errors import DataError
+from evenhand.errors import DataError, DiskFullError
 from evenhand.tables.source import Field, Kind
 from evenhand.tables.table import Factor
 
 MAX_CELLS = 5_000_000
+# DuckDB passes on only the system's own words. The last are those of Windows.
+_NO_ROOM = re.compile("No space left on device|quota exceeded|not enough space on the disk")
 _POLL_SECONDS = 0.05
 _MEMORY_WHEN_SPILLING, _THREADS_WHEN_SPILLING = "650MB", 4
 
@@ -200,4 +203,6 @@ def _translated_errors() -> Iterator[None]:
             "Free some, or group by fewer columns."
         ) from error
     except (duckdb.Error, UnicodeDecodeError) as error:
+        if isinstance(error, duckdb.IOException) and _NO_ROOM.search(str(error)):
+            raise DiskFullError.of() from error
         raise ScanError from error
