@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageOps
 
+from evenhand._extras import require
 from evenhand.errors import EvenhandError
 from evenhand.resumes.ocr.pictures import LONG_SIDE
 from evenhand.resumes.resume import TextLine
@@ -105,6 +106,8 @@ def _read(picture: Image.Image) -> Page:
 @cache
 def _engine() -> Any:
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    for module in ("onnxruntime", "cv2"):
+        require(module, "ocr")
     from rapidocr import RapidOCR
 
     settings = {

@@ -6,7 +6,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from evenhand.report.flat import write_flat
+from evenhand.report.flat import Records, write_flat
 from evenhand.resumes.writing import copy_names
 from evenhand.web.blinding.batches import Copy, Status
 
@@ -33,7 +33,7 @@ def archive(copies: Sequence[Copy], *, unchecked: bool) -> bytes:
 
 def key(copies: Sequence[Copy], scratch: Path) -> bytes:
     names = _names(copies)
-    columns = {
+    columns: Records = {
         "blind_file": [None if c.status == "left_out" else names.get(c.number) for c in copies],
         "file": [copy.file for copy in copies],
         "note": [" ".join([*c.reasons, _NOTES.get(c.status, "")]).strip() or None for c in copies],
