@@ -153,7 +153,11 @@ class Database:
             raise SpecError("Back up PostgreSQL with its own pg_dump.")
         if self.is_new:
             raise DataError(f"There is no database {self.name}. Name it with --database.")
-        with self._opening(), self.reading() as connection, replacing(path) as scratch:
+        with (
+            self._opening(),
+            self.reading() as connection,
+            replacing(path, private=True) as scratch,
+        ):
             scratch.chmod(0o600)
             try:
                 connection.execute(sa.text("VACUUM INTO :path"), {"path": str(scratch)})
