@@ -3,8 +3,10 @@
 import errno
 import os
 import socket
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from pathlib import Path
+from types import SimpleNamespace
 
 import psycopg
 import pytest
@@ -15,6 +17,7 @@ from evenhand.errors import DiskFullError
 from evenhand.review import accounts
 from evenhand.review.store import disk, history
 from evenhand.review.store.database import Database
+from evenhand.web.analysis import jobs
 
 only_sqlite = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 only_postgresql = pytest.mark.parametrize("location", ["postgresql"], indirect=True)
@@ -116,6 +119,16 @@ def test_a_full_disk_fails_health_and_uploads(api, monkeypatch):
     assert_full(api.get(HEALTH), "the database")
     monkeypatch.setattr(Database, "check", lambda _: None)
     assert_full(api.get(HEALTH), "the temporary folder")
+
+
+def test_work_that_found_no_room_is_tried_again(tmp_path, monkeypatch):
+    monkeypatch.setattr(jobs, "PATIENCE_SECONDS", 60)
+    upload = SimpleNamespace(folder=tmp_path)
+    with ThreadPoolExecutor(1) as pool:
+        with pytest.raises(DiskFullError, match="temporary folder is full"):
+            jobs.finished(pool, upload, "report", no_room)
+        done = jobs.finished(pool, upload, "report", lambda folder: (folder / "made").touch())
+    assert (done / "made").exists()
 
 
 @only_postgresql

@@ -76,7 +76,9 @@ def fault(request: Request, error: Exception) -> Response:
 def _disk_full(request: Request, error: Exception) -> Response | None:
     """Whatever was being written, the libraries would blame the request or its file."""
     if not isinstance(error, DiskFullError):
-        if not disk.ran_out(error):
+        # Some libraries do not say why a write failed.
+        is_full = isinstance(error, OSError) and disk.is_full(request.state.service.uploads)
+        if not (is_full or disk.ran_out(error)):
             return None
         # The database names its own disk, and the service writes nowhere else.
         error = DiskFullError.of()

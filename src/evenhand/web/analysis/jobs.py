@@ -1,6 +1,7 @@
 """Slow work, done once and in the background, so that a page can show its progress."""
 
 import logging
+import shutil
 import threading
 import time
 from collections.abc import Callable
@@ -9,7 +10,8 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
-from evenhand.errors import DataError, EvenhandError
+from evenhand.errors import DataError, DiskFullError, EvenhandError
+from evenhand.review.store import disk
 from evenhand.web import limits
 from evenhand.web.analysis.drafts import Upload
 from evenhand.web.isolated import isolated
@@ -60,7 +62,11 @@ def finished(pool: Executor, upload: Upload, name: str, work: Callable[[Path], o
             raise _progress(folder)
         time.sleep(0.02)
     if (error := folder / "error").exists():
-        raise EvenhandError(error.read_text(encoding="utf-8"))
+        if message := error.read_text(encoding="utf-8"):
+            raise EvenhandError(message)
+        # An empty file is all that a full disk can hold. The next visit starts the work again.
+        shutil.rmtree(folder, ignore_errors=True)
+        raise DiskFullError.of()
     return folder
 
 
@@ -76,16 +82,21 @@ def _do(work: Callable[[Path], object], upload: Upload, folder: Path) -> None:
     message = None
     try:
         isolated(partial(_announcing, work, folder))
-    except EvenhandError as error:
-        message = upload.without_folders(error.message)
     except Exception as error:
-        log_fault(error)
-        message = FAULT
+        if isinstance(error, DiskFullError) or disk.ran_out(error):
+            message = ""
+        elif isinstance(error, EvenhandError):
+            message = upload.without_folders(error.message)
+        else:
+            log_fault(error)
+            message = FAULT
     # The upload may have been deleted meanwhile.
     with suppress(OSError):
-        if message:
-            (folder / "error").write_text(message, encoding="utf-8", errors="replace")
-        (folder / "done").touch()
+        try:
+            if message is not None:
+                (folder / "error").write_text(message, encoding="utf-8", errors="replace")
+        finally:
+            (folder / "done").touch()
 
 
 def _announcing(work: Callable[[Path], object], folder: Path) -> None:
