@@ -68,8 +68,8 @@ def test_a_long_word_wraps():
 
 
 def test_a_cell_taller_than_a_page_continues_on_the_next():
-    found = pages(Table("Tall", (Column("Note"),) * 5, (("WWWW " * 200,) * 5,)))
-    assert sum(page.extract_text().count("WWWW") for page in found) == 1000
+    found = pages(Table("Tall", (Column("Note"),) * 7, (("A", *["WWWW " * 200] * 6),)))
+    assert sum(page.extract_text().count("WWWW") for page in found) == 1200
     assert len(found) > 1
 
 
