@@ -53,6 +53,7 @@ def workbook(rows=200):
             "Years": rng.integers(0, 15, rows),
             "School": rng.choice(["State", "Ivy"], rows, p=[0.7, 0.3]),
             "Age": rng.integers(30, 60, rows),
+            "Veteran": rng.choice([0, 1], rows, p=[0.3, 0.7]),
             "Gender": rng.choice(["F", "M"], rows),
         }
     )
@@ -72,8 +73,8 @@ def test_menus_lead_from_a_workbook_to_a_scorer_that_takes_later_files(app, toke
     guessed = {key: list(filter(None, own)) for key, own in Form(page.text).fields.items()}
     keys = ("score", "merit", "proxy", "group", "id", "candidate", "date")
     assert [guessed[key] for key in keys] == [
-        ["Test Score"], ["Years"], ["School", "Age", "Gender"], ["Gender"], ["Application No"],
-        ["Candidate ID"], ["Decision Date"],
+        ["Test Score"], ["Years"], ["School", "Age", "Veteran", "Gender"], ["Gender"],
+        ["Application No"], ["Candidate ID"], ["Decision Date"],
     ]  # fmt: skip
 
     page = send(admin, page, step="values")
@@ -83,6 +84,7 @@ def test_menus_lead_from_a_workbook_to_a_scorer_that_takes_later_files(app, toke
     page = send(admin, send(admin, page, step="values", date_order="day-first"))
     assert (page.url.path[-6:], "zero cannot be its neutral" in page.text) == ("values", True)
     page = send(admin, page, **{"neutral:Age": 30})
+    assert "School=State, Age=30, Veteran=0, Gender=M<" in page.text
     assert "March 1, 2026 to March 12, 2026" in page.text
     assert f"<dd>{(table['Test Score'] >= 60).sum()}, with 60 or more" in page.text
     assert admin.get("/api/v1/scorers", headers=tokens["admin"]).json() == []
@@ -94,7 +96,9 @@ def test_menus_lead_from_a_workbook_to_a_scorer_that_takes_later_files(app, toke
         ).json()
 
     weights = {name: own["value"] for name, own in call("POST", "retrain")["weights"].items()}
-    assert weights == pytest.approx({"Years": 2, "School": 8, "Age": -0.5, "Gender": 0}, abs=0.01)
+    assert weights == pytest.approx(
+        {"Years": 2, "School": 8, "Age": -0.5, "Veteran": 0, "Gender": 0}, abs=0.01
+    )
     later = table[-2:].assign(**{"Application No": ["R198", "R200"]})
     added = call("POST", "files", files={"file": ("april.csv", later.to_csv(index=False))})
     assert (added["new"], added["repeated"]) == (1, 1)

@@ -153,7 +153,7 @@ class Judge:
     @property
     def term_names(self) -> dict[str, str]:
         """The name of each weight, which for a category says which value it is for."""
-        names = {}
+        names: dict[str, str] = {}
         for feature, name in zip(self.model.features, self.explainer.names, strict=True):
             labels = [f"{name}: {level}" for level in feature.levels] or [name]
             labels += [f"{name}: not disclosed"] * feature.undisclosed

@@ -87,7 +87,7 @@ class Doubter:
         if found.any():
             limit = 1 + _TYPICAL_ERRORS * self._model.noise
             found[found] = ~(self._errors(table[:, found]) <= limit)
-        return found
+        return np.asarray(found)
 
     def _errors(self, table: Floats) -> Floats:
         """How far each score is under the model's own. NaN where a merit is not known."""

@@ -32,7 +32,7 @@ _OFTEN_A_PROXY = re.compile(
 )
 _NO_FEATURE = re.compile(r"\b(id|name|e ?mail|phone|date|at|on|status|stage|decision|result)$")
 _A_PERSON = re.compile(r"candidate|(candidate|applicant|person|borrower) (id|number|no)")
-_USUALLY_NEUTRAL = ("No", "Male", "White", "None")
+_USUALLY_NEUTRAL = ("0", "No", "Male", "White", "None")
 _GUESSED = (
     "The menus start with a guess. Check each one: which features are merit and which are proxies "
     "is a judgment that only you can make."
