@@ -14,6 +14,7 @@ from evenhand.resumes.ocr import pictures, recognition
 from evenhand.resumes.reading import UnreadableResume, resume_text
 
 LINES = ["Tendai Mutasa", "Experience", "Led the team that fixed the billing of the depot."]
+BLANK = Image.new("1", (60, 80), 1)
 
 
 def scan():
@@ -61,6 +62,16 @@ def test_a_scanned_pdf_is_redacted_and_marked_and_a_coarse_one_goes_to_a_person(
     assert (b"fixed the billing" in stored, b"Mutasa" in stored) == (True, False)
 
 
+def test_dust_on_a_blank_page_is_a_doubt_and_no_reason_to_refuse(monkeypatch):
+    box = (np.array([0, 900, 900 + 40j, 40j]),)
+    pages = iter(
+        [recognition.Page((2 * LINES[2],), (0.99,), box), recognition.Page(("1:",), (0.3,), box)]
+    )
+    monkeypatch.setattr(recognition, "read_page", lambda _: next(pages))
+    resume = resume_text(saved(BLANK, "TIFF", save_all=True, append_images=[BLANK]), "a.tif")
+    assert (resume, "unclear" in resume.doubts[-1]) == (2 * LINES[2], True)
+
+
 def test_pictures_are_read_as_a_viewer_shows_them():
     def seen(picture, kind, **options):
         (page,) = pictures.picture_pages(saved(picture, kind, **options))
@@ -80,9 +91,6 @@ def test_pictures_are_read_as_a_viewer_shows_them():
     ):
         assert found_size == size
         assert np.abs(found - expected).max() < 12
-
-
-BLANK = Image.new("1", (60, 80), 1)
 
 
 @pytest.mark.parametrize(

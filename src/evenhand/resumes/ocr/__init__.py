@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 READ_BY_OCR = "It was read by OCR, which can misspell a word, or a name so that it is missed."
 _PARTLY_UNCLEAR = "Some of its lines are unclear. Compare them with the original."
+_MOST_SPECKS = 20
 _ASK = "Ask for the original, or a sharper copy."
 _NO_EXTRA = (
     "It is a picture, or a scanned PDF with no text layer. Ask for the original, or install OCR: "
@@ -39,12 +40,14 @@ def _text_of(pages: Iterable[Image], before_page: Callable[[], None]) -> Resume:
     for number, picture in enumerate(pages):
         before_page()
         page = read_page(picture)
-        if not page.is_legible:
+        if page.is_legible:
+            lines += in_reading_order(page.pieces(number))
+        # The dust on the back of a sheet can pass for a few letters.
+        elif len("".join(page.texts)) > _MOST_SPECKS:
             raise UnreadableResume(
                 f"It is a scan or a picture, and OCR read page {number + 1} with low confidence. "
                 + _ASK
             )
-        lines += in_reading_order(page.pieces(number))
         has_unclear |= page.has_unclear_lines
     # A scanner's stamp, or a name in large type, can be all that is legible.
     if sum(len(line.text) for line in lines) <= MOST_CHARACTERS_IN_A_STAMP:

@@ -15,7 +15,7 @@ from evenhand.errors import EvenhandError
 from evenhand.resumes.ocr.pictures import LONG_SIDE
 from evenhand.resumes.resume import TextLine
 
-LEGIBLE = 0.93
+LEGIBLE = 0.95
 """The least confidence in a page, as the mean over its characters."""
 _CLEAR = 0.85
 _FEWEST_TELLING = 4
@@ -45,7 +45,9 @@ class Page:
     @property
     def has_unclear_lines(self) -> bool:
         lines = zip(self.texts, self.scores, strict=True)
-        return any(score < _CLEAR and len(text) >= _FEWEST_TELLING for text, score in lines)
+        return not self.is_legible or any(
+            score < _CLEAR and len(text) >= _FEWEST_TELLING for text, score in lines
+        )
 
     @property
     def is_sideways(self) -> bool:
