@@ -17,43 +17,58 @@ from types import SimpleNamespace
 import httpx
 import pytest
 import sqlalchemy as sa
+from starlette.testclient import TestClient
 
 from evenhand.review import accounts
 from evenhand.review.store import schema, tallies
 from evenhand.review.store.database import Database
+from evenhand.web.app import create_app
+from evenhand.web.service import Config
 
 NUMBERS = count()
 
 
-@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
-def team(request, new_location, serve, tmp_path_factory):
-    """Both are started at the same moment, on an empty database."""
-    location = new_location(request.param, folder := tmp_path_factory.mktemp("workers"))
-    location += "?password=hunter2" * (request.param == "postgresql")
+@pytest.fixture(scope="module")
+def real(new_location, serve, tmp_path_factory):
+    """Both are started at the same moment, on an empty PostgreSQL database."""
+    folder = tmp_path_factory.mktemp("workers")
+    location = new_location("postgresql", folder) + "?password=hunter2"
     with ExitStack() as stack:
         starting = [serve(location, folder, "--workers", workers) for workers in (2, 1)]
         servers = at_once(stack.enter_context, starting)
-        database = stack.enter_context(closing(Database(location)))
-        token = accounts.create(database, "-", "tests", "admin", is_token=True)
         # A new connection for each request, so that any worker may get it.
-        headers = {"authorization": f"Bearer {token}", "connection": "close"}
-        client = stack.enter_context(httpx.Client(headers=headers, timeout=120, trust_env=False))
-        running, turns = list(servers), count()
-
-        def call(method, path, **sent):
-            server = running[next(turns) % len(running)]
-            return client.request(method, f"{server.url}/api/v1/{path}", **sent)
-
+        options = {"headers": {"connection": "close"}, "timeout": 120, "trust_env": False}
+        clients = [stack.enter_context(httpx.Client(base_url=s.url, **options)) for s in servers]
         idle = stack.enter_context(closing(HTTPConnection("127.0.0.1", port_of(servers[1]))))
         assert health(idle) == 200
         yield SimpleNamespace(
-            servers=servers,
-            running=running,
-            database=database,
-            call=call,
-            idle=idle,
-            started=time.monotonic(),
+            location=location, servers=servers, clients=clients, idle=idle, started=time.monotonic()
         )
+
+
+@pytest.fixture(scope="module", params=["sqlite", "postgresql"])
+def team(request, tmp_path_factory):
+    """On SQLite, two applications in this process stand in, each with its own connections."""
+    with ExitStack() as stack:
+        if request.param == "sqlite":
+            folder = tmp_path_factory.mktemp("workers")
+            config = Config(database=(location := str(folder / "service.db")), uploads=folder)
+            clients = [stack.enter_context(TestClient(create_app(config))) for _ in range(2)]
+        else:
+            real = request.getfixturevalue("real")
+            location, clients = real.location, real.clients
+        database, turns = stack.enter_context(closing(Database(location))), count()
+        database.migrate()
+        token = accounts.create(database, "-", "tests", "admin", is_token=True, replace=True)
+
+        def call(method, path, token=token, **sent):
+            client, headers = (
+                clients[next(turns) % len(clients)],
+                {"authorization": f"Bearer {token}"},
+            )
+            return client.request(method, f"/api/v1/{path}", headers=headers, **sent)
+
+        yield SimpleNamespace(database=database, call=call)
 
 
 @pytest.fixture
@@ -93,11 +108,12 @@ def health(connection):
         return answer.status
 
 
-def test_the_first_start_makes_one_admin(team):
-    (first,) = [server for server in team.servers if "shown only now" in server.said]
-    assert [a.name for a in accounts.everyone(team.database) if not a.is_token] == ["admin"]
-    assert accounts.sign_in(team.database, "admin", first.password, "")
-    assert not any("hunter2" in server.said for server in team.servers)
+def test_the_first_start_makes_one_admin(real):
+    (first,) = [server for server in real.servers if "shown only now" in server.said]
+    with closing(Database(real.location)) as database:
+        assert [a.name for a in accounts.everyone(database) if not a.is_token] == ["admin"]
+        assert accounts.sign_in(database, "admin", first.password, "")
+    assert not any("hunter2" in server.said for server in real.servers)
 
 
 def test_of_reviews_sent_at_once_one_counts(team, scorer, posts):
@@ -163,11 +179,10 @@ def test_retraining_under_load(scorer, posts):
 def test_a_change_to_a_token_holds_at_once_in_every_worker(team, scorer, posts):
     def statuses():
         bodies = [posts[0] | {"id": f"new-{next(NUMBERS)}"} for _ in range(6)]
-        answers = at_once(lambda body: scorer.post("decisions", json=body, headers=theirs), bodies)
+        answers = at_once(lambda body: scorer.post("decisions", json=body, token=token), bodies)
         return {answer.status_code for answer in answers}
 
     token = team.call("POST", "accounts", json={"name": "feed", "role": "submit"}).json()["secret"]
-    theirs = {"authorization": f"Bearer {token}"}
     assert statuses() == {201}
     team.call("PATCH", "accounts/feed", json={"role": "audit"})
     assert statuses() == {403}
@@ -176,15 +191,16 @@ def test_a_change_to_a_token_holds_at_once_in_every_worker(team, scorer, posts):
     assert len(scorer.stored()) == 6
 
 
-def test_an_idle_connection_stays_open_for_a_proxy(team):
+def test_an_idle_connection_stays_open_for_a_proxy(real):
     # Uvicorn's default is five seconds.
-    time.sleep(max(0, team.started + 5.5 - time.monotonic()))
-    assert health(team.idle) == 200
+    time.sleep(max(0, real.started + 5.5 - time.monotonic()))
+    assert health(real.idle) == 200
 
 
-def test_workers_end_with_a_parent_that_is_killed(team):
+def test_workers_end_with_a_parent_that_is_killed(real):
     """This comes last, since it leaves only the second service."""
-    os.kill((server := team.running.pop(0)).pid, signal.SIGKILL)
+    del real.clients[0]
+    os.kill((server := real.servers[0]).pid, signal.SIGKILL)
     for _ in range(300):
         with suppress(OSError), socket.create_server(("127.0.0.1", port_of(server))):
             return
