@@ -49,7 +49,7 @@ _WHOLE: dict[Kind, str] = {
     "skills": "(technical |computer |key |core )?(tools|software|tech stack|highlights)"
     "|(technical |key )?skills (and (?!edu|exp|work|proj)[a-z]{4,12}|interests|hobbies)",
     "personal": "personal( details?| info| information| data| background)?"
-    "|(other |passport )?details|get in touch",
+    "|(other |passport )?details|get in touch|profiles|socials",
     "activities": "leadership",
     "other": "professional development|background|history",
 }

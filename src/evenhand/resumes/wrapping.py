@@ -13,6 +13,7 @@ from evenhand.resumes.resume import TextLine
 _FEWEST_WORDS = 4
 _OPENS_AN_ITEM = re.compile(r"[^\w(\"“$£€&]|\d\d?[.)] |o |[\w ]{2,25}: ")
 _BROKEN_WORD = re.compile(r"([^\W\d_]+)[-\xad\u2010]$")
+_SENTENCE_END = re.compile(r"[a-z]{3}\.(?: |$)")
 _WORD = re.compile(r"[^\W\d_]+")
 _YEARS = re.compile(r"\b(?:19|20)\d\d ?(?:[\u2013\u2014-]|to)")
 
@@ -40,7 +41,11 @@ def _wraps(above: TextLine, line: TextLine, edge: float, paragraph: str) -> bool
     if len(words) < _FEWEST_WORDS or "@" in first:
         return False
     # The first word would have fitted on the line above, had the writer wanted it there.
-    if above.right + size * (1.5 + 0.65 * len(first)) < edge:
+    has_room = above.right + size * (1.5 + 0.65 * len(first)) < edge
+    # A paragraph can be narrower than its column, and then only its sentences show the break.
+    is_long = above.right - above.left > 0.5 * (edge - above.left)
+    is_unfinished = is_long and above.text[-1].islower() and bool(_SENTENCE_END.search(line.text))
+    if has_room and not is_unfinished:
         return False
     if first.islower():
         return first.rstrip(",.;").replace("-", "").isalpha() and not heading_kind(line.text)

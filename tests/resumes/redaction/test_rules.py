@@ -192,3 +192,68 @@ def test_a_person_can_mark_a_name_and_restore_a_word():
     corrected = redact(text, names=["Tendai Mutasa"], keep=[(start, start + 2)])
     assert corrected.text.endswith("with [REMOVED] in a team of 12.\n[REMOVED] led a choir.")
     assert (len(redact(text).doubts), corrected.doubts) == (1, ())
+
+
+def among_details(line):
+    return redact(f"Ana Roy\nana@example.com\n{line}\nSkills").text.split("\n")[1:-1]
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Status: BSc Nursing",
+        "State: Licensed RN",
+        "Phi Kappa Phi",
+        "Gamma Nu Eta Honor Society",
+        "Sigma Delta converters",
+        "American Welding Society",
+        "American Society of Civil Engineers",
+        "ISO 9001-2000",
+        "NIST 800-53",
+        "Sales up MoM",
+    ],
+)
+def test_a_qualification_stays_even_among_the_details(line):
+    assert among_details(line) == [line]
+    assert blind(line) == line
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "5 4  M I L L  L A N E",
+        "3 Quarry rd, Bilston",
+        "12 rue victor hugo, Lyon",
+        "54\nOld\nMill\nLane\nBath",
+        "GitHub bluefox",
+        "bluefox (Twitter)",
+        "Twitter\nbluefox",
+        "\uf09b sunshine",
+        "H555 123 4567",
+        "312·555·0188",
+        "Status: Married",
+        "Lambda Chi",
+        "I am thirty yo.",
+    ],
+)
+def test_a_detail_needs_no_label(line):
+    assert among_details(line) == []
+
+
+@pytest.mark.parametrize(
+    ("text", "kept"),
+    [
+        ("Certifications\nLean Basics\nAna Ruiz", "Lean Basics"),
+        ("LEAN SIX SIGMA BLACK BELT\nSummary\nAna teaches Six Sigma.", "teaches Six Sigma"),
+        ("Quiet Achiever\nSummary\nXimena teaches chess.", "chess"),
+        ("Harlow Vance\nTendai Mutasa\nSummary\nMutasa teaches chess.", "chess"),
+        ("Ana Roy\nana.kowalczyk@example.com\nAwards\nWon as Kowalczyk", "Won"),
+    ],
+)
+def test_weak_or_conflicting_evidence_is_reported(text, kept):
+    assert kept in redact(text).text
+    assert len(redact(text).doubts) == 1
+
+
+def test_a_plain_header_is_not_reported():
+    assert redact("Resume\nTendai Mutasa\njobs@example.com\nSkills\nChess").doubts == ()

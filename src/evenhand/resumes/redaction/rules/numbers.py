@@ -82,6 +82,13 @@ def _is_in_a_name(digits: re.Match[str], line: Line) -> bool:
     return joined and _IN_A_WORD.fullmatch(number) is not None
 
 
+def is_a_standard(text: str, start: int) -> bool:
+    """Whether the digits at `start` are those of a name such as ISO 9001-2000."""
+    word = _WORD_BEFORE.search(text, max(0, start - 22), start)
+    digits = _DIGITS.match(text, start)
+    return bool(word and digits and _is_version(word[1], digits[0]))
+
+
 def _is_labeled_skills(text: str) -> bool:
     label, colon, _ = text[:40].partition(":")
     return bool(colon) and heading_kind(label) == "skills"

@@ -41,7 +41,7 @@ class Cut(NamedTuple):
 
 @dataclass(frozen=True)
 class Rule:
-    """A pattern to cut. If it has a group called `cut`, the rest is only context."""
+    """A pattern to cut. If it has a group called `cut`, all that is outside it stays."""
 
     kind: Kind
     name: str
@@ -52,7 +52,8 @@ class Rule:
         for start, end in spans:
             for match in self._compiled.finditer(text, start, end):
                 span = match.span(self._compiled.groupindex.get("cut", 0))
-                yield Cut(*span, self.kind, self.name, in_case_of(match[0], self.leaves))
+                if span[0] >= 0:
+                    yield Cut(*span, self.kind, self.name, in_case_of(match[0], self.leaves))
 
     @cached_property
     def _compiled(self) -> re.Pattern[str]:

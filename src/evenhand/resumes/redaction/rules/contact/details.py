@@ -2,6 +2,7 @@
 
 import re
 
+from evenhand.resumes.redaction.rules.numbers import is_a_standard
 from evenhand.resumes.redaction.text.cuts import Cut, Rule, Rules, without_overlaps
 from evenhand.resumes.redaction.text.prefilters import lines_with, lines_with_digits
 from evenhand.resumes.redaction.vocabulary import DASHES, TOOLS, words_of
@@ -28,7 +29,9 @@ _TOOLS_WITH_A_DOT = TOOLS | {"h2o", *words_of("ado bill draw fast fly ml monday 
 _AT = r"(?: ?@ ?| ?[\[({](?i:at)[\])}] ?)"
 _DOT = r"(?:\.| ?[\[({](?i:dot)[\])}] ?| (?i:dot) )"
 _PHONE = re.compile(
-    rf"(?=[+(\d])(?<![\w$.,/])(?:\(?\+ ?)?\(?(?:(?:0\d{{2,4}}|\d{{3}}) ?/ ?)?"
+    # An icon before the number can be read as a letter.
+    rf"(?<![\w$.,/])(?:[^\W\d](?=\+\d|\(\d|\d{{3}}[ .-]\d{{3}}[ .-]))?"
+    rf"(?=[+(\d])(?:\(?\+ ?)?\(?(?:(?:0\d{{2,4}}|\d{{3}}) ?/ ?)?"
     rf"\d(?:[ .·(){DASHES}]{{0,3}}\d){{6,14}}(?!\d)"
     r"(?: ?(?i:x|ext\.?) ?\d{1,5})?"
 )
@@ -89,6 +92,7 @@ def contact_cuts(text: str) -> list[Cut]:
         if _SEVEN_DIGITS.search(text, *span)
         for match in _PHONE.finditer(text, *span)
         if not _NOT_A_PHONE.fullmatch(match[0]) and not text.startswith("%", match.end())
+        if not is_a_standard(text, match.start())
     ]
     return [_with_labels(text, cut) for cut in without_overlaps(cuts)]
 

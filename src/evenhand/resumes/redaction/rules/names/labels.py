@@ -21,7 +21,7 @@ _LABEL = re.compile(
     rf"\b(?P<label>{_NAME}(?: ?(?:[/&,]|and) ?{_NAME})?|candidate|applicant|known as|goes by"
     rf"|signed|signature|prepared by|from(?=:)|author(?=:))\b"
     rf"[*_]{{0,2}}(?:\(s\))?(?: ?\([^()]{{1,25}}\))?"
-    rf"(?:[ \t.]{{0,40}}(?P<colon>[:|\t]|(?<=\.\.) |(?<= )[{DASHES}]|$)-?| )[ \t*_|]*",
+    rf"(?:[ \t.]{{0,40}}(?P<colon>[:|\t]|(?<=signed),|(?<=\.\.) |(?<= )[{DASHES}]|$)-?| )[ \t*_|]*",
     re.IGNORECASE,
 )
 _CLUES = clues_of(_LABEL.pattern)

@@ -8,7 +8,7 @@ from itertools import pairwise
 from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_place
 from evenhand.resumes.redaction.rules.names.shapes import Name, names_on, vouched_name
 from evenhand.resumes.redaction.text.cuts import GAP, Cut
-from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
+from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, HISTORY, Line
 from evenhand.resumes.redaction.vocabulary import (
     TOOLS,
     TRADES,
@@ -50,6 +50,12 @@ def large_names(lines: Sequence[Line]) -> list[tuple[float, Name]]:
         else:
             found += [(line.size, name) for name in names]
     found = [(size, name) for size, name in found if name.written.lower() not in TRADES]
+    # Under a heading, smaller display type is for employers and schools.
+    top = max((size for size, _ in found), default=0.0)
+    history = [line for line in large if line.section in HISTORY]
+    found = [
+        (s, n) for s, n in found if s == top or not any(x.start <= n.start < x.end for x in history)
+    ]
     return sorted(found, key=lambda pair: -pair[0])[:_MOST_NAMES]
 
 

@@ -3,13 +3,15 @@
 import re
 from collections.abc import Iterator, Sequence
 
+from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_place
 from evenhand.resumes.redaction.rules.contact.details import LABEL
+from evenhand.resumes.redaction.rules.names.shapes import CREDENTIAL
 from evenhand.resumes.redaction.rules.traits.words import TELLING
 from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.cuts import Cut, Kind
 from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
-from evenhand.resumes.redaction.vocabulary import DASHES, is_about_work, words_of
+from evenhand.resumes.redaction.vocabulary import DASHES, TOOLS, is_about_work, words_of
 
 _RELATIVE = r"(?:father|mother|husband|wife|spouse|guardian|parents?)"
 _ANYWHERE: dict[Kind, str] = {
@@ -64,6 +66,8 @@ _FURNITURE = re.compile(
     rf"[\W_]*(?:{DOCUMENT_TITLE}|page \d+(?: ?(?:of|/) ?\d+)?)[\W_]*", re.IGNORECASE
 )
 _FURNITURE_CLUES = clues_of(_FURNITURE.pattern)
+_VAGUE = re.compile(r"(?i)(?:status|state|family|base|origin)\W*$")
+_PRIVATE = TELLING | {"partner", "partnership", "resident", "visa"}
 _LONGEST_VALUE = 160
 _WORDS_IN_A_SHORT_VALUE = 6
 
@@ -145,7 +149,10 @@ def _fits(value: str, kind: Kind, label: re.Match[str], line: Line) -> bool:
     if kind == "contact":
         return bool(label["colon"]) and len(value.split()) <= 3 and "," not in value
     if label["colon"]:
-        return True
+        # "Status: BSc Nursing" and "State: Licensed RN" are qualifications.
+        is_work = is_about_work(value) or CREDENTIAL.search(value) or value.lower() in TOOLS
+        is_telling = looks_like_a_place(value) or _PRIVATE.intersection(words_of(value))
+        return not (_VAGUE.match(label[0]) and is_work) or bool(is_telling)
     short = kind == "address" or len(value.split()) <= _WORDS_IN_A_SHORT_VALUE
     if not short or value.removeprefix("the ")[0].islower() or is_about_work(value):
         return False

@@ -1,7 +1,7 @@
 """Phrases that tell age, family, nationality, sex or religion in running text."""
 
 from evenhand.resumes.redaction.text.cuts import GAP_OR_MARK, Rule, Rules
-from evenhand.resumes.redaction.vocabulary import MONTH, NUMBER_WORD, REGIONS
+from evenhand.resumes.redaction.vocabulary import HONOR_SOCIETIES, MONTH, NUMBER_WORD, REGIONS
 
 COUNT = rf"(?:\d\d?|{NUMBER_WORD})"
 DAY = r"\d\d?(?:st|nd|rd|th)?"
@@ -131,7 +131,9 @@ _SEX = (
     Rule(
         "sex",
         "single-sex society",
-        rf"\b(?:{_GREEK})(?: (?:{_GREEK})){{1,2}}\b(?! [Tt]est)",
+        rf"\b(?=[A-Z])(?:(?i:{'|'.join(sorted(HONOR_SOCIETIES))})\b(?! (?:{_GREEK})\b)"
+        rf"|(?P<cut>(?:{_GREEK})(?: (?:{_GREEK})\b){{1,2}}+)"
+        r"(?! (?i:(?:\w+ )?hono|test|prun|convert|modulat|filter|ADC)))",
         GAP_OR_MARK,
     ),
     Rule(

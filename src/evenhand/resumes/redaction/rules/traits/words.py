@@ -35,10 +35,18 @@ _ORIGIN = re.compile(
     r"|by birth|by naturali[sz]ation)"
 )
 _PEOPLE = re.compile(
-    r"[ -](?:american\b(?! sign)|immigrant|expat|wom[ae]n|m[ae]n\b|(?:fe)?male"
+    r"[ -](?:immigrant|expat|wom[ae]n|m[ae]n\b|(?:fe)?male"
     r"|(?:students?'? |cultural |community |business |law )?(?:association|society|union|caucus"
     r"|alliance|diaspora|community|professionals|engineers|mba)"
     r"|students?'? (?:(?-i:[A-Z])|club|org))",
+    re.IGNORECASE,
+)
+_HYPHENATED = re.compile(r"[ -]american\b(?! sign)", re.IGNORECASE)
+# A profession's body is named for its country, and not for the origin of its members.
+_NATIONAL_BODY = re.compile(
+    r"american (?:(?:business|law) )?(?:association|society)"
+    r"|(?!asian|african|black|hispanic|latin|arab)\w+ "
+    r"(?:association|society) (?:of|for) (?!\w+ stud)",
     re.IGNORECASE,
 )
 _I_AM = re.compile(r"(?i:\b(?:I am|I'm|as(?= a)) (?:an? )?(?:(?:proud|young) )?|year[ -]old )\Z")
@@ -60,7 +68,7 @@ def _cut(word: re.Match[str]) -> Cut | None:
     whole = word[0].lower()
     key = whole if whole in TELLING else whole.removesuffix("'s").rstrip("'")
     parts = [key] if key in TELLING else key.split("-")
-    if TELLING.isdisjoint(parts) or _HARMLESS.match(text, start) or word[0] == "MAN":
+    if TELLING.isdisjoint(parts) or _HARMLESS.match(text, start) or _is_acronym(word):
         return None
     if not RELIGION.isdisjoint(parts):
         return Cut(start, end, "religion", "religious word", GAP_OR_MARK)
@@ -78,6 +86,13 @@ def _cut(word: re.Match[str]) -> Cut | None:
     return _origin(word, parts[0]) if word[0][0].isupper() and parts[0] in NATIONALITIES else None
 
 
+def _is_acronym(word: re.Match[str]) -> bool:
+    """MoM is month on month, and MAN makes trucks, unless their neighbors are in capitals too."""
+    around = word.string[max(0, word.start() - 10) : word.end() + 10]
+    is_short = len(word[0]) == 3 and (word[0].lower() in FAMILY or word[0] == "MAN")
+    return is_short and word[0][-1].isupper() and not around.isupper()
+
+
 def _origin(word: re.Match[str], first: str) -> Cut | None:
     """A nationality that describes people. The language or the cuisine is a skill."""
     text, (start, end) = word.string, word.span()
@@ -92,6 +107,10 @@ def _origin(word: re.Match[str], first: str) -> Cut | None:
     )
     if origin := _ORIGIN.match(text, after_first):
         end = max(end, origin.end())
-    elif not about_self and not _PEOPLE.match(text, after_first):
+    elif second := _HYPHENATED.match(text, after_first):
+        end = max(end, second.end())
+    elif not about_self and (
+        not _PEOPLE.match(text, after_first) or _NATIONAL_BODY.match(text, start)
+    ):
         return None
     return Cut(start, end, "nationality", "nationality or ethnicity", GAP_OR_MARK)
