@@ -6,7 +6,6 @@ from functools import partial
 import pytest
 
 from evenhand import _isolation
-from evenhand.web import files
 
 pytestmark = pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 
@@ -15,7 +14,8 @@ def test_the_service_outlives_a_reader_that_dies(api, people, monkeypatch):
     monkeypatch.setattr("evenhand.web.isolated._isolation", _isolation)
     upload = {"file": ("new.csv", people[1000:1020].to_csv(index=False))}
     with monkeypatch.context() as patch:
-        patch.setattr(files, "isolated", lambda _, real=files.isolated: real(partial(os._exit, 1)))
+        dying = partial(_isolation.run, partial(os._exit, 1))
+        patch.setattr(_isolation, "run", lambda _, **limits: dying(**limits))
         refused = api.post("files", files=upload)
     assert (refused.status_code, "damaged, or too large" in refused.text) == (422, True)
     # Nothing is read in this process.

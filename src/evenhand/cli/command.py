@@ -56,11 +56,13 @@ def help_sections(parameters: list[Any]) -> dict[str, list[tuple[str, str]]]:
     sections: dict[str, list[tuple[str, str]]] = {name: [] for name in ("Arguments", *HEADINGS)}
     for each in parameters:
         meaning = each.help or ""
-        if not isinstance(each, TyperOption):
+        if each.param_type_name == "argument":
             sections["Arguments"].append((each.metavar, meaning))
             continue
         if each.default not in (None, False, 0) and "default" not in meaning:
             meaning += f" The default is {each.default}."
         usage = f"{', '.join([*each.opts, *each.secondary_opts])} {each.metavar or ''}"
-        sections[each.rich_help_panel or EVERYDAY].append((usage.strip(), meaning))
+        sections[getattr(each, "rich_help_panel", None) or EVERYDAY].append(
+            (usage.strip(), meaning)
+        )
     return {heading: rows for heading, rows in sections.items() if rows}
