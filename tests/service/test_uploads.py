@@ -13,9 +13,10 @@ from alembic import command, config
 from hypothesis import given
 from hypothesis import strategies as st
 
+from evenhand import Spec
 from evenhand.attribution.reference.fitting import Problem
 from evenhand.review import erasing, ranges, scorers
-from evenhand.review.learning import pass_mark, retraining
+from evenhand.review.learning import pass_mark, retraining, setup
 from evenhand.review.queue import changes, importing, uploads
 from evenhand.review.store import schema, tallies
 from evenhand.review.store.database import Database
@@ -198,8 +199,10 @@ def test_a_range_holds_every_ordinary_value_and_no_absurd_one(seed, size, scale)
 
 
 @only_sqlite
-def test_retraining_writes_no_copy_for_a_kill_to_leave(api, database, tmp_path, monkeypatch):
+def test_retraining_writes_no_copy_for_a_kill_to_leave(database, people, tmp_path, monkeypatch):
     """Looks each time that a temporary folder is about to go, and during the fit."""
+    spec = Spec(score="score", cutoff=60, model="linear")
+    setup.watch(database, "admin", "ats", spec, people[:100], setup.Options())
     (scratch := tmp_path / "scratch").mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(scratch))
     seen = []
