@@ -1,8 +1,9 @@
-"""Time the redaction of a folder of text resumes, on one core and on all."""
+"""Time the redaction of a folder of text resumes, and of PDFs, on one core and on all."""
 
 import argparse
 import json
 import os
+import shutil
 import sys
 from itertools import cycle, islice
 from pathlib import Path
@@ -24,6 +25,12 @@ def write_resumes(folder: Path, count: int) -> float:
     return sum(map(len, texts)) / count
 
 
+def copy_pdfs(folder: Path, count: int) -> None:
+    folder.mkdir()
+    for number, path in enumerate(islice(cycle(sorted(SAMPLE.parent.glob("pdf/*.pdf"))), count)):
+        shutil.copy(path, folder / f"{number}.pdf")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resumes", type=int, default=1000, help="the target assumes 1000")
@@ -36,23 +43,31 @@ def main() -> None:
         folder = Path(scratch, "resumes")
         length = write_resumes(folder, options.resumes)
         redact: Command = [EVENHAND, "resumes", "redact", folder, "--out", Path(scratch, "blind")]
+        copy_pdfs(pdfs := Path(scratch, "pdfs"), options.resumes)
+        of_pdfs: Command = [*redact[:3], pdfs, "--out", Path(scratch, "blind-pdfs")]
         commands: dict[str, Command] = {
             "One core": [PYTHON, WORKERS / "one_core.py", *redact],
             "All cores": redact,
+            "PDFs, one core": [PYTHON, WORKERS / "one_core.py", *of_pdfs],
         }
         timings = race(commands, options.repeats)
     rate = options.resumes / timings["One core"].seconds
+    pdf_rate = options.resumes / timings["PDFs, one core"].seconds
     save_run(
-        title=f"Redaction of {options.resumes:,} text resumes",
+        title=f"Redaction of {options.resumes:,} resumes",
         method=[
             "Evenhand runs `evenhand resumes redact FOLDER --out FOLDER2`. The time covers "
             "starting, reading, redacting, and writing each blind copy and the key.",
             f"The files repeat the resumes of `{SAMPLE.name}`, and average {length:,.0f} "
             "characters. Each is redacted afresh.",
+            "The PDFs repeat 24 LiveCareer resumes of one to three pages.",
         ],
         timings=timings,
-        figures=[Figure("Resumes a second on one core", rate, "at least", 80, unit="")],
-        software=versions("evenhand", "simplemma"),
+        figures=[
+            Figure("Text resumes a second on one core", rate, "at least", 80, unit=""),
+            Figure("PDFs a second on one core", pdf_rate, "at least", 25, unit=""),
+        ],
+        software=versions("evenhand", "pypdfium2", "simplemma"),
     )
 
 

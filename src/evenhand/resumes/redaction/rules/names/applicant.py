@@ -152,7 +152,8 @@ def _stands_out(name: Name, large: Sequence[Weighed], lines: Sequence[Line]) -> 
             for size, other in large
             if size > 0.65 * sizes[0] and not _A_JOB.search(other.words[-1])
         ]
-        is_largest = not any(line.size > sizes[0] and len(line.text) > 5 for line in lines)
+        larger = [line.text for line in lines if line.size > sizes[0] and not line.is_heading]
+        is_largest = all(len(text) <= 5 or is_about_work(text) for text in larger)
         has_rival = any(_could_be_another(other, name) for other in close)
         return not has_rival and (is_largest or not name.is_everyday)
     above = [line for line in lines if line.end < name.start]
