@@ -14,7 +14,7 @@ from evenhand.resumes.ocr import pictures, recognition
 from evenhand.resumes.reading import UnreadableResume, resume_text
 
 LINES = ["Tendai Mutasa", "Experience", "Led the team that fixed the billing of the depot."]
-BLANK = Image.new("1", (60, 80), 1)
+BLANK = Image.new("1", (600, 20), 1)
 
 
 def scan():
