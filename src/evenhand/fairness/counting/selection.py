@@ -115,8 +115,8 @@ def reaching_the_end(stage: Dimension) -> tuple[Rule, NDArray[np.int8]]:
 
 
 def label_rule(basis: Basis, read: YesNo, focus: str = "favorable") -> Rule:
-    column, yes, no = read.meaning.column, read.values[YES] or read.meaning.yes, read.values[NO]
-    yes, no = (["blank" if value == BLANK else value for value in side] for side in (yes, no))
+    column, sides = read.meaning.column, (read.values[YES] or read.meaning.yes, read.values[NO])
+    yes, no = (["blank" if value == BLANK else value for value in side] for side in sides)
     lead, rest = "Selected", "not selected"
     if basis == "outcome":
         lead, rest = "A good outcome", "a bad one"
