@@ -78,6 +78,12 @@ def test_dates_stay_beside_their_jobs():
     assert resume.split("\n") == ["\t".join(row) for row in rows]
 
 
+def test_a_list_in_two_columns_stays_under_its_heading():
+    lists = "#grid(columns: (1fr, 1fr), [CPR \\ PMP \\ CFA], pad(top: 6pt)[CPA \\ RN])"
+    lines = typeset(f"Certifications {lists} Experience").split("\n")
+    assert lines == ["Certifications", "CPR", "PMP", "CFA", "CPA", "RN", "Experience"]
+
+
 def test_a_paragraph_is_one_line_at_any_width():
     words = "Colleagues describe Ana Roy as patient and exact whenever a forecast is explained."
     for width in (170, 200, 230, 260):

@@ -94,6 +94,7 @@ def _baseline(piece: TextLine) -> float:
 def _read(rows: list[Row], is_last: bool, divisions: int) -> list[TextLine]:
     for start, end, gutter in _strips(rows) if divisions else ():
         start += _rows_above_both(rows[start:end], gutter)
+        end = start + _rows_of_one_section(rows[start:end], gutter)
         pieces = [piece for row in rows[start:end] for piece in row]
         left = _rows(piece for piece in pieces if piece.left < gutter)
         right = _rows(piece for piece in pieces if piece.left >= gutter)
@@ -133,6 +134,15 @@ def _rows_above_both(rows: list[Row], gutter: float) -> int:
         return 0
     (at, first), (_, second) = sorted(firsts.values())
     return at if abs(second.top - first.top) < first.size else 0
+
+
+def _rows_of_one_section(rows: list[Row], gutter: float) -> int:
+    """A list set in two columns ends at the next heading, though the strip runs on past it."""
+    right = [(at, p) for at, row in enumerate(rows) for p in row if p.left >= gutter]
+    if not right or any(_is_heading(piece) for _, piece in right):
+        return len(rows)
+    below = range(right[-1][0] + 1, len(rows))
+    return next((at for at in below if _is_heading(rows[at][0])), len(rows))
 
 
 def _are_columns(left: list[Row], right: list[Row]) -> bool:
