@@ -36,7 +36,7 @@ def resume_features(
     as_of: date,
 ) -> tuple[dict[str, Value], str]:
     """The features that a resume shows, and a digest of what they came from. Nothing is kept."""
-    require("pypdf", "resumes")
+    require("pypdfium2", "resumes")
     from evenhand.resumes.batch import process_resumes
     from evenhand.resumes.features import Job, Tiers, extract_features
 
