@@ -23,6 +23,7 @@ def main() -> None:
             "A score's noise has a standard deviation of 8 points. Even refusals are 10% of calls. "
             "With a taste for the first position, which the biased ranker has too, that resume "
             "wins 56% of trials.",
+            "The name swap has only 5 resumes, too few to find most penalties of this size.",
         ],
         timings={},
         figures=[
