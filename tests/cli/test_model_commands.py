@@ -15,6 +15,24 @@ def files(tmp_path):
     frame.drop(columns=["group", "repaid"]).to_csv(tmp_path / "new.csv", index=False)
 
 
+def test_an_incumbents_column_is_kept_in_the_spec_and_out_of_the_model(run, tmp_path):
+    flags = ["--incumbent", "income", "--cutoff", "55000", "--save-spec", "s.toml"]
+    assert "trained on the test rows" in run("train", "loans.csv", *ROLES, *flags, "--out", "m").err
+    card = json.loads(run("train", "loans.csv", "--spec", "s.toml", "--out", "m", "--json").out)
+    assert [track["name"] for track in card["tracks"]] == ["incumbent", "baseline"]
+    assert "income" not in card["model"]["Features"]
+
+
+def test_reasons_for_a_function_that_prints(run, write, tmp_path):
+    write("def score(rows):", " print(1)", " return [r['income'] for r in rows]", name="by_pay.py")
+    flags = ["--scorer", "by_pay.py:score", "--cutoff", "50000", "--json", "--out", "r.csv"]
+    result = json.loads(run("reasons", "new.csv", *flags).out)
+    assert {"format", "kind", "headline", "findings", "provenance", "rows"} <= result.keys()
+    table = pd.read_csv(tmp_path / "r.csv")
+    expected = [f"Income ({pay:,.0f})" if pay < 50_000 else "" for pay in table["score"]]
+    assert table["reasons"].fillna("").tolist() == expected
+
+
 def test_compare_prints_only_its_result_and_a_saved_spec_repeats_it(run):
     done = run("compare", "loans.csv", *ROLES, "--json", "--save-spec", "s.toml")
     result = json.loads(done.out)

@@ -4,7 +4,13 @@ import pytest
 import evenhand
 from evenhand.simulation.lending import loans
 
-ROLES = {"outcome": "repaid", "good_outcome": "yes", "group": "group", "trials": 1}
+ROLES = {
+    "outcome": "repaid",
+    "good_outcome": "yes",
+    "group": "group",
+    "trials": 1,
+    "search_folds": 2,
+}
 
 
 @pytest.fixture(scope="package")

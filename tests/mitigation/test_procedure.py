@@ -56,7 +56,7 @@ def test_figures_are_of_the_saved_models_predictions_and_not_of_the_labels(
 
 
 def test_no_test_row_reaches_any_fit_threshold_or_choice(history, roles):
-    spec = evenhand.Spec(**roles | {"trials": 2, "search_folds": 2, "approval_rate": "historical"})
+    spec = evenhand.Spec(**roles | {"trials": 2, "approval_rate": "historical"})
     dataset = read(history[:400], spec, None)
     people = dataset.people
     (fold,) = make_folds(people, 1, seed=0)
@@ -108,7 +108,7 @@ def test_weights_are_recomputed_from_the_rows_of_each_fit(history, roles, monkey
         trainer, "reweighing_weights", lambda g, y: sizes.append(len(y)) or weigh(g, y)
     )
     evenhand.train(history, track="reweighing", **roles)
-    assert sizes == [600, *[480] * 5]
+    assert sizes == [600, 300, 300]
 
 
 def test_order_names_and_codes_change_nothing(history, roles, compared):
@@ -124,7 +124,7 @@ def test_another_seed_gives_another_split(history, roles, compared):
 
 def test_with_folds_every_row_is_tested_once(history, roles):
     with_a_blank = history[:301].assign(repaid=[None, *history["repaid"][1:301]])
-    result = evenhand.compare(with_a_blank, folds=3, search_folds=2, **roles)
+    result = evenhand.compare(with_a_blank, folds=3, **roles)
     turns = [
         "".join(each) for each in zip(*(f.assignment for f in result.split.folds), strict=True)
     ]

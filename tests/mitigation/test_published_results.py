@@ -76,7 +76,8 @@ def test_the_pages_prose_holds():
 
 
 def card_of(name, folder, **settings):
-    return evenhand.train(folder / FILES[name], spec=EXAMPLES / f"{name}.toml", **settings).card
+    spec = EXAMPLES / f"{name}.toml"
+    return evenhand.train(folder / FILES[name], spec=spec, search_folds=2, **settings).card
 
 
 def test_a_short_search_on_german_credit(public_data):

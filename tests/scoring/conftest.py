@@ -30,6 +30,7 @@ def trained(history):
                 id="id",
                 track=track,
                 trials=1,
+                search_folds=2,
                 wording={"Housing": {"values": {"rent": "renting your home"}}},
             )
         return models[track]

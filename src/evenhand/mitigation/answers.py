@@ -71,7 +71,9 @@ def on_four_fifths(result: CompareResult) -> Iterator[Finding]:
         )
         return
     if (pick.impact_ratio.value or 0) < FOUR_FIFTHS:
-        lead = "No model reached four-fifths, so that would cost more than the nearest does."
+        ratios = (each.impact_ratio.value or 0 for each in result.alternatives)
+        lax = " without declining far fewer people" * (max(ratios) >= FOUR_FIFTHS)
+        lead = f"No model reached four-fifths{lax}, so that would cost more than the nearest does."
     elif (auc := pick.change["auc"].difference.value) is None:
         points = -100 * (pick.change["accuracy"].difference.value or 0)
         lead = f"Reaching four-fifths would cost {max(points, 0):.1f} points of accuracy."
