@@ -120,7 +120,7 @@ def main():
         method=[
             f"`benchmarks/designs/` has {len(designs.PDF)} PDF and {len(designs.WORD)} DOCX "
             "designs, all model-written. A third were set aside by a hash of their titles before "
-            "the reader was written.",
+            "the reader was written, and no rule was tuned on them.",
             f"Each is filled with {count} names from each of {len(NAMES)} groups: eight origins, "
             "single names, and names that are also words. Half of the email addresses spell the "
             "name. A leak is any word of the name, a handle or a monogram.",

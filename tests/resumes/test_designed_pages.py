@@ -79,7 +79,7 @@ def test_dates_stay_beside_their_jobs():
 
 
 def test_a_list_in_two_columns_stays_under_its_heading():
-    lists = "#grid(columns: (1fr, 1fr), [CPR \\ PMP \\ CFA], pad(top: 6pt)[CPA \\ RN])"
+    lists = "#grid(columns: (58pt, 1fr), [CPR \\ PMP \\ CFA], pad(top: 6pt)[CPA \\ RN])"
     lines = typeset(f"Certifications {lists} Experience").split("\n")
     assert lines == ["Certifications", "CPR", "PMP", "CFA", "CPA", "RN", "Experience"]
 

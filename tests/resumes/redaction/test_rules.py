@@ -210,6 +210,7 @@ def among_details(line):
         "American Society of Civil Engineers",
         "ISO 9001-2000",
         "NIST 800-53",
+        "PhD",
         "Sales up MoM",
     ],
 )
@@ -247,6 +248,7 @@ def test_a_detail_needs_no_label(line):
         ("LEAN SIX SIGMA BLACK BELT\nSummary\nAna teaches Six Sigma.", "teaches Six Sigma"),
         ("Quiet Achiever\nSummary\nXimena teaches chess.", "chess"),
         ("Harlow Vance\nTendai Mutasa\nSummary\nMutasa teaches chess.", "chess"),
+        ("Harlow Vance\nMay Hill\nSummary\nMay's team plays chess.", "chess"),
         ("Ana Roy\nana.kowalczyk@example.com\nAwards\nWon as Kowalczyk", "Won"),
     ],
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from evenhand.resumes.redaction.rules.names.applicant import Applicant
 from evenhand.resumes.redaction.rules.names.large_type import large_lines
+from evenhand.resumes.redaction.rules.names.shapes import Name
 from evenhand.resumes.redaction.text.lines import lines_of
 from evenhand.resumes.redaction.text.prefilters import lines_with
 from evenhand.resumes.redaction.vocabulary import (
@@ -20,6 +21,7 @@ from evenhand.resumes.redaction.vocabulary import (
 _NO_NAME = "No name was found. Check that the blind copy holds none."
 _UNSURE = "The name was not found for sure. Check that the blind copy holds none."
 _REMAINS = "{} a word that is still in the blind copy. Check that it is not a name."
+_RIVAL = "Another line that looks like a name has"
 _MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@\w)")
 _SHORTEST_TELLING_WORD = 3
 
@@ -38,12 +40,21 @@ def doubts_about(
     cues = {
         "The largest type has": [line.text for line in large if line.size >= 0.9 * least],
         "The email address spells": [mailbox[0] for mailbox in mailboxes if mailbox],
-        "Another line that looks like a name has": [name.written for name in applicant.rivals],
+        _RIVAL: [name.written for name in applicant.rivals if len(name.words) > 1],
     }
     known = {word for name in (applicant.name, *applicant.other_names) for word in name.words}
-    return [_REMAINS.format(cue) for cue, texts in cues.items() if _remains(texts, known, blind)][
-        :1
-    ]
+    for cue, texts in cues.items():
+        if _remains(texts, known, blind):
+            return [_REMAINS.format(cue)]
+    if any(_is_spoken_of(name, blind) for name in applicant.rivals):
+        return [_REMAINS.format(_RIVAL)]
+    return []
+
+
+def _is_spoken_of(name: Name, blind: str) -> bool:
+    """A name made of everyday words shows itself in a sentence: "May's team", "Ruby led"."""
+    first = re.escape(name.written.split()[0])
+    return bool(re.search(rf"\b{first}(?:'s\b| (?:is|has|was|led|[a-z]{{3,}}ed)\b)", blind))
 
 
 def _remains(texts: Iterable[str], known: set[str], blind: str) -> bool:

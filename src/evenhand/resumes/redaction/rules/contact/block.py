@@ -18,6 +18,7 @@ from evenhand.resumes.redaction.rules.contact.addresses import (
     looks_like_a_place,
 )
 from evenhand.resumes.redaction.rules.contact.details import LABEL, NETWORKS
+from evenhand.resumes.redaction.rules.names.shapes import CREDENTIAL
 from evenhand.resumes.redaction.rules.numbers import is_a_standard
 from evenhand.resumes.redaction.text.cuts import GAP, Cut
 from evenhand.resumes.redaction.text.lines import Line, is_blind
@@ -29,6 +30,7 @@ _MOST_WORDS = 12
 _MOST_ROUNDS = 6
 _MOST_DETAILS = 50
 _ICON = re.compile(r"(?:^|[|\t])\s*[•\u2600-\u27bf] ?$")
+_INNER_CAPITAL = re.compile(r"(?<!Mc|De|La)(?<!Mac)(?<=[a-z])[A-Z]|\b[BM][A-Z][a-z]")
 _YEAR = re.compile(r"\b(?:19|20)\d\d\b")
 _LINK = re.compile(rf"@|\w\.\w+/|^\W*(?i:{NETWORKS})\b|^[\u2600-\u26ff]")
 _LABELS_ONLY = re.compile(
@@ -104,7 +106,10 @@ def block_cuts(lines: list[Line], name_end: int) -> list[Cut]:
     for _ in range(_MOST_ROUNDS):
         before = len(has_gap)
         for at in near:
-            is_beside = not has_gap.isdisjoint((at - 1, at, at + 1))
+            # One word in capitals under the name is a job title more often than a town.
+            is_title = at and lines[at - 1].start < name_end <= lines[at].start
+            is_title = is_title and lines[at].text.isupper() and lines[at].text.isalpha()
+            is_beside = not is_title and not has_gap.isdisjoint((at - 1, at, at + 1))
             if not lines[at].is_heading and (found := set(_on_line(lines[at], is_beside))):
                 cuts |= found
                 has_gap.add(at)
@@ -151,12 +156,16 @@ def _is_handle(text: str, is_beside: bool, has_icon: bool) -> bool:
     handle = match["handle"]
     if handle.lower() in TOOLS or (handle.isalpha() and is_about_work(handle)):
         return False
+    if CREDENTIAL.fullmatch(handle):
+        return False
     if match["site"] or match["site_after"]:
         return not (handle.istitle() and is_ordinary(handle.lower()))
-    is_word = (
-        handle.istitle() or handle.isupper() or all(map(is_ordinary, re.split("[-.]", handle)))
-    )
-    return is_beside and (not is_word or (has_icon and handle.islower()))
+    if has_icon and not (handle.istitle() or handle.isupper()):
+        return is_beside
+    # SaaS and Node.js are skills.
+    is_word = handle != handle.lower() and not re.search(r"_|\d\d", handle)
+    is_word |= len(handle) < 4 or all(map(is_ordinary, re.split("[-.]", handle)))
+    return is_beside and not is_word
 
 
 def _is_locality(text: str, line: Line, is_beside: bool) -> bool:
@@ -184,5 +193,6 @@ def _is_locality(text: str, line: Line, is_beside: bool) -> bool:
     is_proper = any(
         len(word) > (5 if text.isupper() else 3) and not is_ordinary(word) for word in words
     )
+    is_proper &= not _INNER_CAPITAL.search(text)
     is_short = len(words) <= 4 and text.count(",") < 2
     return is_proper and is_beside and (GAP in line.text or is_short)

@@ -12,6 +12,7 @@ from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_plac
 from evenhand.resumes.redaction.rules.names.labels import labeled_names
 from evenhand.resumes.redaction.rules.names.large_type import large_names, monogram_cuts
 from evenhand.resumes.redaction.rules.names.shapes import (
+    CREDENTIAL,
     Name,
     name_in,
     name_opening,
@@ -36,6 +37,7 @@ from evenhand.resumes.redaction.vocabulary import (
 Weighed = tuple[float, Name]
 
 _ENOUGH = 3.0
+_A_RIVAL = 1.0
 _CERTAIN = 9.0
 _LABELED = 10.0
 _IN_THE_LARGEST_TYPE = 9.0
@@ -118,7 +120,8 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     cuts += [Cut(n.start, n.end, "name", "name in the heading") for n in headings if n.end]
     is_vouched_for = name in own_labels or name.has_title or _agreement(name, handles) > 0
     is_sure = is_vouched_for or (not contenders and _stands_out(name, large, lines))
-    rivals = [n for w, n in standing if w >= _ENOUGH and len(n.words) > 1 and not is_vouched_for]
+    is_settled = is_vouched_for or any(other == name for _, other in large)
+    rivals = [n for w, n in standing if w >= _A_RIVAL and not is_settled]
     others = list(dict.fromkeys(others + contenders))
     return Applicant(name, tuple(others), tuple(cuts), is_sure, tuple(rivals))
 
@@ -290,6 +293,8 @@ def _is_continued(name: Name, rest: Name, line: Line) -> bool:
     if " " not in name.written:
         return len(rest.words) == 1 or not looks_like_a_place(name.written)
     if looks_like_a_place(rest.written) or all(map(is_ordinary, rest.words)):
+        return False
+    if CREDENTIAL.match(rest.written) or re.search(r"^[a-z]|[a-z][A-Z]+$", rest.written):
         return False
     same_case = name.written.isupper() == rest.written.isupper()
     return line.is_personal and same_case and (rest.written.isupper() or " " not in rest.written)

@@ -6,12 +6,13 @@ from dataclasses import replace
 from itertools import pairwise
 
 from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_place
-from evenhand.resumes.redaction.rules.names.shapes import Name, names_on, vouched_name
+from evenhand.resumes.redaction.rules.names.shapes import CREDENTIAL, Name, names_on, vouched_name
 from evenhand.resumes.redaction.text.cuts import GAP, Cut
 from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, HISTORY, Line
 from evenhand.resumes.redaction.vocabulary import (
     TOOLS,
     TRADES,
+    is_about_work,
     is_ordinary,
     is_work_word,
     words_of,
@@ -78,8 +79,9 @@ def monogram_cuts(lines: Sequence[Line], name: Name) -> Iterator[Cut]:
         if (line.is_personal or line.size >= _DISPLAYED) and _INITIALS.fullmatch(line.text):
             letters = "".join(words_of(line.text))
             is_own = initials.issuperset(letters)
-            is_displayed = line.size >= _DISPLAYED and (is_own or letters not in TOOLS)
-            if is_displayed or (is_own and len(letters) > 1):
+            is_work = letters in TOOLS or is_about_work(letters) or CREDENTIAL.search(line.text)
+            is_displayed = line.size >= _DISPLAYED and (is_own or not is_work)
+            if is_displayed or (is_own and len(letters) >= min(2, len(name.words))):
                 yield Cut(line.start, line.end, "name", "monogram")
 
 
