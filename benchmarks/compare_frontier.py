@@ -44,7 +44,7 @@ def main() -> None:
             "process. The default 60 trials add the same time to both. The fixed search is the "
             "same code with its steps left out.",
             "The simulated loans have one strong proxy. The simulated incomes have three, and a "
-            "quarter of people have the good outcome. AUC and ratios are on the test rows.",
+            "fifth of people have the good outcome. AUC and ratios are on the test rows.",
             *lines,
         ],
         timings={},

@@ -28,7 +28,7 @@ def loans(rows: int, *, seed: int = 0, gap: float = 1.5) -> dict[str, NDArray[An
 
 
 def incomes(rows: int, *, seed: int = 0) -> dict[str, NDArray[Any]]:
-    """A quarter of people earn a high income, and far fewer in group B.
+    """A fifth of people earn a high income, and far fewer in group B.
 
     Hours, trade and household each stand in for the group, and also truly drive income, with steps
     and interactions. So parity is dear, and no straight line predicts as well as trees.
