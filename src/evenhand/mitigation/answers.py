@@ -38,7 +38,7 @@ def on_incumbent(result: CompareResult) -> Iterator[Finding]:
             "may read columns that these models do not, or have seen the test rows.",
         )
     elif incumbent.answer == "found":
-        doubt = " The loss may be larger than that." * (not pick.surely_loses_under(allowed))
+        doubt = " Its true loss may be over the limit." * (not pick.surely_loses_under(allowed))
         yield Finding(
             "note",
             f"There is a less discriminatory model {limit}. {_figures(pick, reference)}{doubt} "

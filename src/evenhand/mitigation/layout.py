@@ -62,9 +62,11 @@ def report(result: CompareFigures) -> Document:
         Section("Method", (Bullets(method(result)), _interventions(result), _folds(result))),
         Section("Limits", (Bullets(LIMITS),)),
     )
+    # A first page's chart has no room for an incumbent beside every track.
+    shown = tuple(track for track in result.tracks if track.deployable or not result.incumbent)
     page = FirstPage(
         headline=result.headline,
-        chart=ratios,
+        chart=ratio_chart(result.recorded, shown),
         findings=result.findings,
         audited=(
             f"{counted(len(result.tracks), 'way')} of building a model (tracks), tested on "
