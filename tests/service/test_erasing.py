@@ -106,3 +106,21 @@ def test_a_reader_holds_up_no_write_and_the_answer_says_what_is_left(api, databa
     while "zora" in everything(database):
         assert time.monotonic() - started < 60
         time.sleep(0.2)
+
+
+def test_the_preview_names_a_value_that_stays_in_the_settings(api, people, sign_in):
+    past = people[:200].assign(school=["Tiny College"] + ["State", "Tech"] * 99 + ["Tech"])
+    spec = {"score": "score", "cutoff": 60, "model": "linear", "merit": "skill_match"}
+    spec |= {"proxy": "school=State", "recode": {"school": {"tiny college": "Tech"}}}
+    at = "http://testserver/api/v1/scorers"
+    api.post(at, json={"name": "s", "spec": spec, "past": past.to_dict("records")})
+    hers, *others = (
+        api.post(f"{at}/s/erasures", json={"candidate": str(id), "preview": True}).json()
+        for id in past.id[:3]
+    )
+    assert "'tiny college' under school" in hers["warning"]
+    assert [set(one) for one in others] == [set(hers) - {"warning"}] * 2
+    admin = sign_in("admin")
+    form = {"csrf": admin.csrf, "candidate": past.id[0]}
+    page = admin.post("/scorers/s/erasures", data=form, follow_redirects=True)
+    assert "stays until the scorer is deleted" in page.text

@@ -97,6 +97,18 @@ def _person(connection: sa.Connection, scorer: str, candidate: str) -> Person:
     return Person(candidate, logged, connection.scalars(theirs.where(past.scorer == scorer)).all())
 
 
+def what_stays(database: Database, scorer: str, person: Person) -> str | None:
+    """A warning for the preview, if erasing would leave something that points to them."""
+    numbers = [one.number for one in person.logged]
+    if not (left := forgetting.left_in_settings(database, scorer, numbers, person.past)):
+        return None
+    values = ", ".join(f"{quoted(value)} under {column}" for column, value in left.items())
+    return (
+        f"The scorer's own settings name what only this person has: {values}. Erasing does not "
+        "change the settings, so that stays until the scorer is deleted."
+    )
+
+
 def absent(database: Database, scorer: str, candidate: str | None, id: str | None) -> NotFoundError:
     """Why there is nothing to erase."""
     scorers.active_judge(database, scorer)

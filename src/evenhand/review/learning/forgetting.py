@@ -3,7 +3,7 @@
 A version names each value that it has a weight for, and a rare one can point to a person.
 """
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 import sqlalchemy as sa
@@ -17,6 +17,7 @@ from evenhand.review.store import schema
 from evenhand.review.store.database import Database, as_json
 from evenhand.review.store.schema import corrections, decisions, past_decisions, versions
 from evenhand.tables.formats.frames import cell_text
+from evenhand.tables.names import folded
 
 _ERASED = "(erased value"
 
@@ -48,6 +49,36 @@ def forget_unused_values(database: Database, name: str) -> bool:
     return True
 
 
+def left_in_settings(
+    database: Database, name: str, logged: Sequence[int], past: Sequence[int]
+) -> dict[str, str]:
+    """By column, values that only these decisions have and that the scorer's settings name.
+
+    They must stay, since every version reads its data by those settings.
+    """
+    judge = scorers.active_judge(database, name)
+    spec, named = judge.spec, set[tuple[str, str]]()
+    named.update((f.column, str(f.neutral)) for f in judge.model.features if not f.is_numeric)
+    for column, recoded in spec.recode.items():
+        named.update((column, value) for pair in recoded.items() for value in pair)
+    for column, wording in spec.wording.items():
+        named.update((column, value) for value in wording.values)
+    spelled = {(column, folded(value)): value for column, value in named}
+
+    def theirs(table: sa.Table) -> sa.ColumnElement[bool]:
+        return table.c.number.in_(logged if table is decisions else past)
+
+    def among(record: dict[str, Any]) -> set[tuple[str, str]]:
+        return spelled.keys() & {(k, folded(cell_text(v) or "")) for k, v in record.items()}
+
+    with database.streaming() as connection:
+        only = {key for record in _records(connection, name, theirs) for key in among(record)}
+        for record in _records(connection, name, lambda table: ~theirs(table)):
+            if not (only := only - among(record)):
+                break
+    return {key[0]: spelled[key] for key in sorted(only)}
+
+
 def count_erasure(connection: sa.Connection, name: str) -> None:
     c = schema.scorers.c
     connection.execute(
@@ -77,13 +108,18 @@ def _unused(database: Database, judge: Judge, named: Levels) -> Levels:
     }
 
 
-def _records(connection: sa.Connection, name: str) -> Iterator[dict[str, Any]]:
+def _records(
+    connection: sa.Connection,
+    name: str,
+    chosen: Callable[[sa.Table], sa.ColumnElement[bool]] = lambda _: sa.true(),
+) -> Iterator[dict[str, Any]]:
     for table in (past_decisions, decisions):
-        with connection.execute(sa.select(table.c.features).where(table.c.scorer == name)) as rows:
+        features = sa.select(table.c.features).where(table.c.scorer == name, chosen(table))
+        with connection.execute(features) as rows:
             yield from map(from_json, rows.scalars())
     # Undoing a correction brings its earlier values back.
     query = sa.select(corrections.c.earlier).join(decisions).where(decisions.c.scorer == name)
-    with connection.execute(query) as rows:
+    with connection.execute(query.where(chosen(decisions))) as rows:
         yield from (from_json(from_json(earlier)["features"]) for earlier in rows.scalars())
 
 

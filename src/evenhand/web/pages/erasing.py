@@ -40,7 +40,8 @@ def erase_form(
     candidates = erasing.numbered(service.database, scorer, whose.decision, whose.past)
     people = erasing.people(service.database, scorer, candidates)
     notice = _GONE if (whose.decision or whose.past) and not people else None
-    return _page(request, service, scorer, people=people, notice=notice)
+    stays = {one.candidate: erasing.what_stays(service.database, scorer, one) for one in people}
+    return _page(request, service, scorer, people=people, stays=stays, notice=notice)
 
 
 @router.post("/erasures")
