@@ -29,12 +29,14 @@ def document(figures: Dashboard) -> Document:
     warning = figures.drift.warning
     sections = [
         Section("", (Findings((Finding("inconclusive", warning),)),) if warning else ()),
-        Section("Flags and reviews", tuple(_flags(figures))),
     ]
+    flags = Section("Flags and reviews", tuple(_flags(figures)))
     if figures.audits:
-        sections += _audits(figures.audits)
+        # The verdict first: a flag rate of 0% above it would reassure.
+        verdict, *details = _audits(figures.audits)
+        sections += [verdict, flags, *details]
     else:
-        sections.append(Section("Groups", (Paragraph(figures.no_audits_reason or ""),)))
+        sections += [flags, Section("Groups", (Paragraph(figures.no_audits_reason or ""),))]
     return Document("", "", tuple(sections))
 
 
