@@ -126,3 +126,22 @@ def test_a_pass_or_fail_is_worded_in_chances(api, past, sign_in):
         "A gap may have lowered the chance of the favorable decision (for a borderline case, from "
         "50% to 25%)."
     )
+
+
+@pytest.mark.parametrize(
+    ("more", "shows", "is_null"),
+    [
+        ({}, False, False),
+        ({"group": "Sex"}, False, True),
+        ({"group": "Sex", "proxy": ["Gap", "Prefix=Mr"]}, True, False),
+    ],
+)
+def test_a_review_token_loses_the_score_only_beside_an_unseen_group(
+    api, past, tokens, more, shows, is_null
+):
+    spec = {"score": "score", "cutoff": 60, "merit": "Skill", "proxy": "Gap", "model": "linear"}
+    body = {"name": "s", "spec": spec | more, "past": past[:200].to_dict("records")}
+    assert api.post(SCORERS, json=body | {"show_self_reported": shows}).status_code == 201
+    api.post(f"{SCORERS}/s/decisions", json={"id": "P", "score": 50, "features": {"Skill": 3}})
+    seen = api.get(f"{SCORERS}/s/decisions/P", headers=tokens["review"]).json()
+    assert [seen[key] is None for key in ("score", "neutral_score", "base")] == [is_null] * 3

@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import evenhand
+from evenhand.resumes import batch
 
 SELF_REPORTED = ["gender_female_proxy", "ethnicity_minority_proxy"]
 SCORERS = "http://testserver/api/v1/scorers"
@@ -195,6 +196,18 @@ def test_a_resume_stands_in_for_the_features(api):
     files = {"resume": ("cv.pdf", b"%PDF-1.4"), "job": ("job.txt", form.pop("job"))}
     broken = api.post("resumes", data=form, files=files)
     assert "a person must look" in broken.json()["detail"]
+
+
+@pytest.mark.parametrize("location", ["sqlite"], indirect=True)
+def test_a_scanned_resume_is_marked_for_its_sender_and_its_reviewer(api, monkeypatch):
+    def as_a_scan(paths, function):
+        return [batch.Processed(path, function(path.read_text()), None, True) for path in paths]
+
+    monkeypatch.setattr(batch, "process_resumes", as_a_scan)
+    form = {"decision": json.dumps({"id": "r", "score": 40}), "job": "SQL\nPython"}
+    answer = api.post("resumes", data=form, files={"resume": ("cv.png", "Skills\nSQL")})
+    assert "read by OCR" in answer.json()["warnings"][-1]
+    assert "read by OCR" in api.get("decisions/r").json()["reasons"]
 
 
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)

@@ -106,6 +106,18 @@ def test_menus_lead_from_a_workbook_to_a_scorer_that_takes_later_files(app, toke
     assert (new["candidate"], new["decided_at"][:10]) == ("P99", "2026-03-08")
 
 
+def test_a_title_is_never_guessed_to_be_merit(app, sign_in):
+    admin, table = sign_in("admin"), workbook(40)[0]
+    table = table.assign(
+        Title=table.Gender.map({"F": "Mrs.", "M": "Mr."}), Degree=["MS", "BA"] * 20
+    )
+    form, past = {"csrf": admin.csrf, "name": "a", "menus": 1}, table.to_csv(index=False)
+    sent = admin.post("/scorers", data=form, files={"past": ("a.csv", past)})
+    guessed = Form(shown(admin, sent.headers["location"]).text).fields
+    assert "Title" in guessed["proxy"]
+    assert list(filter(None, guessed["merit"])) == ["Years", "Degree"]
+
+
 def test_a_spec_fills_the_menus_for_a_pass_or_fail_scorer(app, sign_in):
     admin, table = sign_in("admin"), workbook()[0].drop(columns=["Gender", "Decision Date"])
     table["Result"] = np.where(table.pop("Test Score") > 60, "Hired", "Rejected")

@@ -48,8 +48,6 @@ def is_sex_or_race(feature: Feature) -> bool:
 def hidden_in(model: ReferenceModel, settled: Sequence[str]) -> tuple[str, ...]:
     """What was settled at set-up, and whatever else gives it away in this version."""
     features = model.features
-    if not settled and any(map(is_sex_or_race, features)):
-        return ()  # The scorer was set up to show them.
     hidden = {f.column for f in features if f.column in settled or _is_worded_to_tell(f)}
     # Features that move together share one name and one bar.
     for joint in model.joint:
@@ -71,16 +69,21 @@ def found_to_tell(
     ]
 
 
+def always_tells(column: str, values: Sequence[str]) -> bool:
+    """Pronouns, titles, names and the like, whatever role they are given."""
+    return bool(_TELLING_NAME.search(name_words(column))) or any(
+        _TELLING_VALUE.fullmatch(words(value)) for value in values
+    )
+
+
 def _levels(feature: Feature) -> tuple[str, ...]:
     return (feature.neutral, *feature.levels) if isinstance(feature.neutral, str) else ()
 
 
 def _is_worded_to_tell(feature: Feature) -> bool:
-    values = list(map(words, _levels(feature)))
-    return (
-        bool(_TELLING_NAME.search(name_words(feature.column)))
-        or any(map(_TELLING_VALUE.fullmatch, values))
-        or (feature.role == "proxy" and any(map(_TELLING_WORD.search, values)))
+    values = _levels(feature)
+    return always_tells(feature.column, values) or (
+        feature.role == "proxy" and any(_TELLING_WORD.search(words(value)) for value in values)
     )
 
 

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal
 
 import numpy as np
@@ -15,7 +15,7 @@ from evenhand.attribution.live import Explainer, Value, cleaner_for
 from evenhand.attribution.reference.fitting import Fit
 from evenhand.attribution.reference.model import ReferenceModel
 from evenhand.errors import DataError, did_you_mean, listing, quoted
-from evenhand.review.blindness import hidden_in
+from evenhand.review.blindness import hidden_in, is_sex_or_race
 from evenhand.review.ranges import Doubter, Ranges
 from evenhand.review.scorer_settings import ScorerSettings
 from evenhand.review.store.database import as_json, now
@@ -28,6 +28,7 @@ Queued = Literal["harmed", "flagged", "spot_check", "not_assessable"]
 QUEUES: tuple[Queued, ...] = ("harmed", "flagged", "spot_check", "not_assessable")
 QUEUE_SPAN = 10**12
 """A waiting decision's place is its queue's position times this, plus its rank within it."""
+BY_OCR = "The resume was a scan, read by OCR, which can misread a date or a skill."
 
 
 @dataclass(slots=True)
@@ -40,6 +41,11 @@ class Submission:
     decided_at: datetime | None = None
     digest: str | None = None
     """Set when the features were derived, so that a repeat is recognized by its source."""
+    by_ocr: bool = False
+
+
+def was_read_by_ocr(row: Mapping[Any, Any]) -> bool:
+    return BY_OCR in row["explanation"]
 
 
 def place_of(queued: Queued | None, rank: int) -> int | None:
@@ -62,10 +68,18 @@ class Judge:
         limits: Mapping[str, float | None],
         ranges: Ranges,
         erasures: int = 0,
+        since: date | None = None,
     ) -> None:
-        settings = settings.model_copy(update={"hidden": hidden_in(model, settings.hidden)})
+        # The first release did not store the choice, but it shows in what was left visible.
+        shows = settings.show_self_reported or (
+            not settings.hidden and any(map(is_sex_or_race, model.features))
+        )
+        hidden = () if shows else hidden_in(model, settings.hidden)
+        settings = settings.model_copy(update={"hidden": hidden, "show_self_reported": shows})
         self.scorer, self.settings, self.version, self.model = scorer, settings, version, model
         self.fit, self.erasures = fit, erasures
+        self.since = since
+        """The first day that it learned from, if the scorer was different before."""
         self.spec = settings.spec.model_copy(update=limits)
         self.explainer = Explainer(model, self.spec)
         self.doubter = Doubter(model, self.spec.score, ranges)
@@ -91,6 +105,7 @@ class Judge:
         ):
             queued = self._queued(one.id, BANDS[band], DECISIVE[decisive])
             features = as_json(record)
+            said = (*explanation[:-1], f"{explanation[-1]} {BY_OCR}") if one.by_ocr else explanation
             rows.append(
                 {
                     "scorer": self.scorer,
@@ -106,7 +121,7 @@ class Judge:
                     "version": self.version,
                     "band": BANDS[band],
                     "decisive": DECISIVE[decisive],
-                    "explanation": to_json(explanation, inf_nan_mode="null").decode(),
+                    "explanation": to_json(said, inf_nan_mode="null").decode(),
                     "queued": queued,
                     "place": place_of(queued, rank),
                     "doubt": doubt,

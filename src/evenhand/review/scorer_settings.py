@@ -38,6 +38,7 @@ class ScorerSettings(BaseModel):
 
     candidate: str | None = None
     """The column that ties one person's decisions together, unless it is named `candidate`."""
+    show_self_reported: bool = False
 
     def to_json(self) -> str:
         return self.model_dump_json(exclude={"spec": _unset(self.spec)})
@@ -77,6 +78,7 @@ def settle(
         groups=tuple(banding.column for banding in bandings) or tuple(self_reported),
         hidden=() if show_self_reported else (*self_reported, *telling),
         spot_checks=spot_checks,
+        show_self_reported=show_self_reported,
         salt=secrets.token_hex(8),
     )
 

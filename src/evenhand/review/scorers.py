@@ -1,7 +1,7 @@
 """The scorers being watched, and the versions of their reference models."""
 
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 from functools import lru_cache
 from typing import Any
 
@@ -58,6 +58,8 @@ class Version:
     note: str
     """Why the flag limit is what it is."""
     cutoff: float | None
+    since: date | None = None
+    """The first day that it learned from, unless it learned from all."""
 
 
 def watched(database: Database) -> list[WatchedScorer]:
@@ -123,6 +125,7 @@ def judge_of(database: Database, name: str, number: int) -> Judge:
         {"watch_above": row.watch_above, "flag_above": row.flag_above, "cutoff": cutoff},
         summary["ranges"] if "ranges" in summary else _first_ranges(database, name, settings),
         row.erasures,
+        date.fromisoformat(summary["since"]) if summary.get("since") else None,
     )
 
 
@@ -187,6 +190,7 @@ def ranges_of(fitted: ExplainResult, score: str | None) -> ranges.Ranges:
 
 def version_row(judge: Judge, fitted: ExplainResult, note: str) -> dict[str, Any]:
     summary = {"rows": fitted.rows.used, "fit": fitted.fit, "weights": fitted.weights, "note": note}
+    summary |= {"since": judge.since and judge.since.isoformat()}
     return {
         "scorer": judge.scorer,
         "number": judge.version,

@@ -34,8 +34,8 @@ def resume_features(
     job: UploadFile | str,
     tiers: UploadFile | None,
     as_of: date,
-) -> tuple[dict[str, Value], str]:
-    """The features that a resume shows, and a digest of what they came from. Nothing is kept."""
+) -> tuple[dict[str, Value], str, bool]:
+    """A resume's features, a digest of their sources, and whether OCR read it. Nothing is kept."""
     require("pypdfium2", "resumes")
     from evenhand.resumes.batch import process_resumes
     from evenhand.resumes.features import Job, Tiers, extract_features
@@ -54,4 +54,5 @@ def resume_features(
         (read,) = isolated(work)
     if read.value is None:
         raise DataError(f"The resume cannot be read, so a person must look at it. {read.problem}")
-    return {name: found.value for name, found in read.value.items()}, digest.hexdigest()
+    features = {name: found.value for name, found in read.value.items()}
+    return features, digest.hexdigest(), read.by_ocr

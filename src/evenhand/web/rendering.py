@@ -35,6 +35,7 @@ def page(request: Request, template: str, status: int = 200, /, **values: object
         "csrf": csrf_token(request),
         "stamp": posts.stamp(request),
         "path": request.scope["path"],
+        "has_models": bool(request.state.service.models),
         "error": None,
         "notice": getattr(request.state, "notice", None),
         "warning": None,
@@ -73,7 +74,7 @@ def _environment() -> Environment:
     )
     environment.globals.update(access=access, pairs=lambda texts: [(text, text) for text in texts])
     environment.globals.update(headings=wording.HEADINGS, signs=forms.SIGNS, local=LOCAL)
-    environment.globals.update(in_words=in_words, chance=chance_text)
+    environment.globals.update(in_words=in_words, chance=chance_text, in_chances=wording.in_chances)
     environment.filters.update(
         zip=zip,
         figure=lambda value, style="amount": (

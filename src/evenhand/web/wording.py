@@ -9,7 +9,9 @@ from typing import Any, TypeVar, cast
 from pydantic import BaseModel
 
 from evenhand import errors
+from evenhand.attribution.reasons import chance_of
 from evenhand.report.document import Chart, Table
+from evenhand.results import Estimate
 from evenhand.settings import base
 
 Part = TypeVar("Part")
@@ -91,6 +93,17 @@ class Mistake(BaseModel):
 
 def label_of(key: str) -> str:
     return _LABELS.get(key) or errors.label_of(key)
+
+
+def chance_points(log_odds: float) -> float:
+    """In percentage points from an even chance, as the reasons are."""
+    return 100 * chance_of(log_odds) - 50
+
+
+def in_chances(weight: Estimate) -> Estimate:
+    parts = (weight.value, weight.low, weight.high)
+    value, low, high = (None if part is None else chance_points(part) for part in parts)
+    return replace(weight, value=value, low=low, high=high)
 
 
 def in_page_words(text: str) -> str:

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from datetime import date
 from itertools import compress
 
 import numpy as np
@@ -19,7 +20,9 @@ from evenhand.fairness.comparing.estimates import estimates
 from evenhand.report.formatting import figure
 from evenhand.results import Estimate
 from evenhand.review.judging import Judge
+from evenhand.review.learning import shifts
 from evenhand.review.queue import doubts
+from evenhand.review.queue.decisions import Filter
 from evenhand.review.store.database import Database
 from evenhand.review.store.schema import decisions
 from evenhand.review.store.tallies import Cell
@@ -64,10 +67,10 @@ class Latest:
         return int((judged.band == FLAGGED).sum())
 
 
-def latest(database: Database, scorer: str) -> Latest:
+def latest(database: Database, scorer: str, since: date | None) -> Latest:
     query = sa.select(decisions.c.result, decisions.c.features)
     query = query.where(decisions.c.scorer == scorer, ~doubts.IN_DOUBT)
-    query = query.order_by(decisions.c.number.desc())
+    query = query.where(*Filter(since=since).conditions()).order_by(decisions.c.number.desc())
     with database.reading() as connection:
         rows = connection.execute(query.limit(RECENT)).all()
     return Latest(np.array([row.result for row in rows]), [from_json(row.features) for row in rows])
@@ -137,7 +140,7 @@ def _miss_rate(sizes: Counter[str], shares: Mapping[str, Estimate]) -> Estimate:
 
 def drift(database: Database, judge: Judge, hidden: Sequence[str]) -> Drift:
     """The active version's fit to the latest decisions, against its fit when it was made."""
-    newest = latest(database, judge.scorer)
+    newest = latest(database, judge.scorer, judge.since)
     recent = None
     if newest.records:
         values = judge.explainer.values(newest.records)
@@ -145,7 +148,8 @@ def drift(database: Database, judge: Judge, hidden: Sequence[str]) -> Drift:
         if usable.sum() >= FEWEST_TO_MEASURE:
             output = attribute(judge.model, values).output
             recent = measure(judge.model, newest.results[usable], output[usable])[0]
-    warnings = [_warning(judge.fit, recent, judge.model.spread)]
+    shift = shifts.find(database, judge)
+    warnings = [shift.warning(hidden) if shift else _warning(judge.fit, recent, judge.model.spread)]
     if new := [name for name in unlearned(judge, newest.records) if name not in hidden]:
         warnings.append(
             f"Recent decisions have values of {listing(new)} that this version has no weight for, "
@@ -180,7 +184,10 @@ def unlearned(judge: Judge, records: Sequence[dict[str, Value]]) -> list[str]:
 
 
 def _warning(made: Fit, recent: Fit | None, spread: float) -> str | None:
-    advice = "The scorer or the applicants may have changed. Treat reasons with care, and retrain."
+    advice = (
+        "The scorer or the applicants may have changed. Treat reasons with care, and retrain, "
+        "from the day of the change if it is known."
+    )
     if recent and recent.rmse is not None and made.rmse is not None:
         if recent.rmse > ERROR_MAY_GROW_TO * made.rmse + 0.01 * spread:
             now, then = (figure(fit.rmse or 0, "amount") for fit in (recent, made))

@@ -1,6 +1,7 @@
 """A new version: the reference model refitted, and the flag limit recalibrated."""
 
 from collections.abc import Iterable, Iterator
+from datetime import date
 from typing import Any
 
 import numpy as np
@@ -11,9 +12,11 @@ from evenhand.attribution.explain import explain
 from evenhand.attribution.live import Value
 from evenhand.attribution.result import ExplainResult
 from evenhand.attribution.target import target_column
+from evenhand.errors import DataError
 from evenhand.review import scorers
 from evenhand.review.judging import Judge
-from evenhand.review.learning import calibration, forgetting, monitoring
+from evenhand.review.learning import calibration, forgetting, monitoring, rejudging
+from evenhand.review.queue import decisions as stored
 from evenhand.review.queue import doubts
 from evenhand.review.store import history
 from evenhand.review.store.database import Database
@@ -24,15 +27,20 @@ Example = tuple[float, dict[str, Value]]
 """A result, and the features that led to it."""
 
 
-def retrain(database: Database, actor: str, name: str) -> scorers.Version:
+def retrain(
+    database: Database, actor: str, name: str, since: date | None = None
+) -> scorers.Version:
+    """With `since`, for a scorer that changed then, it also judges those decisions again."""
     # Fitting takes a while, so it comes before the lock, and decisions keep arriving.
     judge, absurd = scorers.active_judge(database, name), list[dict[str, Any]]()
-    fitted = refit(judge, _examples(database, judge, absurd))
+    if since and stored.count(database, name, stored.Filter(since=since), 1) == 0:
+        raise DataError(f"No decision was made on or after {since}. Choose an earlier day.")
+    fitted = refit(judge, _examples(database, judge, since, absurd))
     if absurd:
         with database.writing() as connection:
             marking = decisions.update().where(decisions.c.number == sa.bindparam("own"))
             connection.execute(marking, absurd)
-    latest, left_out = monitoring.latest(database, name), doubts.count(database, name)
+    latest, left_out = monitoring.latest(database, name, since), doubts.count(database, name)
     ranges = scorers.ranges_of(fitted, judge.spec.score)
     with database.writing() as connection:
         active = (versions.c.scorer == name, versions.c.number == scorers.lock(connection, name))
@@ -46,9 +54,10 @@ def retrain(database: Database, actor: str, name: str) -> scorers.Version:
         number = scorers.newest_version(connection, name) + 1
         limits = {"watch_above": fitted.watch_above, "flag_above": limit}
         limits |= {} if cutoff is None else {"cutoff": cutoff}
-        new = Judge(
-            name, judge.settings, number, fitted.reference_model, fitted.fit, limits, ranges
-        )
+        model = fitted.reference_model
+        new = Judge(name, judge.settings, number, model, fitted.fit, limits, ranges, since=since)
+        if since:
+            note += f" {rejudging.summary(connection, new)}"
         if left_out:
             note += f" Decisions left out for an unusual value: {left_out:,}."
         if latest.records:
@@ -59,7 +68,12 @@ def retrain(database: Database, actor: str, name: str) -> scorers.Version:
             )
         connection.execute(versions.insert(), scorers.version_row(new, fitted, note))
         scorers.activate(connection, name, number)
-        history.record(connection, actor, "retrain", name, version=number, flag_above=limit)
+        details = {"since": since.isoformat()} if since else {}
+        history.record(
+            connection, actor, "retrain", name, version=number, flag_above=limit, **details
+        )
+    if since:
+        rejudging.judge_again(database, new)
     # Someone may have been erased during the fit, or before erasing did this itself.
     if forgetting.forget_unused_values(database, name):
         database.scrub()
@@ -88,7 +102,9 @@ def _take_new_verdicts(connection: sa.Connection, name: str) -> list[str]:
     return list(verdicts)
 
 
-def _examples(database: Database, judge: Judge, absurd: list[dict[str, Any]]) -> Iterator[Example]:
+def _examples(
+    database: Database, judge: Judge, since: date | None, absurd: list[dict[str, Any]]
+) -> Iterator[Example]:
     """All but those in doubt. Any that nobody has checked, and that are far off, go to `absurd`."""
     c, past = decisions.c, past_decisions.c
     # A past decision that was also logged later counts once.
@@ -96,6 +112,10 @@ def _examples(database: Database, judge: Judge, absurd: list[dict[str, Any]]) ->
     earlier = sa.select(past.result, past.features).where(past.scorer == judge.scorer, ~logged)
     later = sa.select(c.number, c.doubt, c.result, c.features)
     later = later.where(c.scorer == judge.scorer, ~doubts.IN_DOUBT)
+    if since:
+        # Past decisions have no date, and came before any that was logged.
+        earlier = earlier.where(sa.false())
+        later = later.where(*stored.Filter(since=since).conditions())
     with database.streaming() as connection:
         for result, features in connection.execute(earlier.order_by(past.number)):
             yield result, from_json(features)

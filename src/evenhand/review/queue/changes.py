@@ -11,7 +11,7 @@ from pydantic_core import from_json
 
 from evenhand.attribution.live import Value, cleaner_for
 from evenhand.attribution.target import target_column
-from evenhand.review.judging import Judge, Submission, digest_of
+from evenhand.review.judging import Judge, Submission, digest_of, was_read_by_ocr
 from evenhand.stats.intervals import Floats
 from evenhand.tables.formats.frames import cell_text
 
@@ -58,6 +58,7 @@ class Comparison:
             features,
             self.given.candidate if "candidate" in new else row["candidate"],
             self.given.decided_at if "decided_at" in new else date_of(row),
+            by_ocr=was_read_by_ocr(row),
         )
 
 

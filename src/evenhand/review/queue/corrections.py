@@ -22,7 +22,7 @@ Row = Mapping[Any, Any]
 
 _CONTENT = (
     "candidate", "digest", "decided_at", "result", "passed", "features", "groups", "band",
-    "decisive", "explanation", "queued", "place", "doubt", "verdict", "revision",
+    "decisive", "explanation", "queued", "place", "doubt", "verdict", "revision", "version",
 )  # fmt: skip
 
 

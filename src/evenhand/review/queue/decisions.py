@@ -213,7 +213,8 @@ def blind(database: Database, row: Row) -> Decision:
 def hides_scores(judge: Judge) -> bool:
     """The score, less the contributions that are shown, is what sex and race did to it."""
     settings = judge.settings
-    return bool(settings.hidden or set(settings.groups) - set(settings.features))
+    is_any_unseen = bool(settings.hidden or set(settings.groups) - set(settings.features))
+    return is_any_unseen and not settings.show_self_reported
 
 
 def measured(database: Database, row: Row) -> Decision:

@@ -126,8 +126,8 @@ def _move(
     database: Database, connection: sa.Connection, row: Row, verdict: str | None, place: int | None
 ) -> bool:
     c, revision = decisions.c, row["revision"]
-    # A correction changes the digest, and may have moved it to another tally.
-    same = (c.number == row["number"], c.revision == revision, c.digest == row["digest"])
+    # A correction or a new version may have moved it to another tally.
+    same = (c[key] == row[key] for key in ("number", "revision", "digest", "version"))
     unchanged = decisions.update().where(*same)
     update = unchanged.values(verdict=verdict, revision=revision + 1, place=place)
     if not connection.execute(update).rowcount:

@@ -90,6 +90,12 @@ def cells(database: Database, scorer: str) -> dict[Cell, int]:
         return {Cell(*row[:-1]): row.n for row in rows}
 
 
+def total(database: Database, scorer: str) -> int:
+    query = sa.select(sa.func.sum(tallies.c.n)).where(tallies.c.scorer == scorer)
+    with database.reading() as connection:
+        return int(connection.scalar(query) or 0)
+
+
 def waiting(database: Database, scorer: str) -> Counter[str]:
     """How many decisions await a review, by the reason that they were queued."""
     query = sa.select(tallies.c.queued, sa.func.sum(tallies.c.n)).group_by(tallies.c.queued)

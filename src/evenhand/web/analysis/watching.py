@@ -10,6 +10,7 @@ from evenhand.errors import EvenhandError, SpecError, quoted, settings_named
 from evenhand.people.guessing import clues
 from evenhand.people.values import protected
 from evenhand.people.values.labels import BLANK, meaning_key
+from evenhand.review.blindness import always_tells
 from evenhand.review.learning.setup import Options
 from evenhand.settings import shared
 from evenhand.settings.explain import ExplainSettings
@@ -28,7 +29,7 @@ _FOR_ONE_FILE = ("one_per", "repeats", "since", "until", "as_of")
 _MOST_LEVELS = 20
 _OFTEN_A_PROXY = re.compile(
     r"\b(school|college|university|prestige|zip|zipcode|postcode|postal|neighborhood|gap|grad\w*"
-    r"|commute|distance|veteran|pronouns?|salutation)\b"
+    r"|commute|distance|veteran)\b"
 )
 _NO_FEATURE = re.compile(r"\b(id|name|e ?mail|phone|date|at|on|status|stage|decision|result)$")
 _A_PERSON = re.compile(r"candidate|(candidate|applicant|person|borrower) (id|number|no)")
@@ -169,7 +170,8 @@ def _is_amount(column: Column) -> bool:
 
 def _looks_like_proxy(column: Column) -> bool:
     is_named = _OFTEN_A_PROXY.search(name_words(column.name))
-    return bool(is_named or protected.basis_of(column.name, column.commonest))
+    own = (column.name, column.commonest)
+    return bool(is_named or protected.basis_of(*own) or always_tells(*own))
 
 
 def boxes(pool: Executor, upload: Upload, draft: SetUpDraft) -> list[Box]:

@@ -13,7 +13,7 @@ from starlette.responses import Response
 from evenhand.errors import DataError, listing, quoted
 from evenhand.review import scorers
 from evenhand.review.accounts import Caller
-from evenhand.review.judging import QUEUES, Judge, Submission
+from evenhand.review.judging import BY_OCR, QUEUES, Judge, Submission, was_read_by_ocr
 from evenhand.review.queue import decisions, doubts, holds, intake, reviews, single
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, now
@@ -86,14 +86,14 @@ def post_resume(
         found = [{**each, "loc": ("body", "decision", *each["loc"])} for each in error.errors()]
         raise RequestValidationError(found) from None
     as_of = (body.decided_at or now()).date()
-    read, source = files.resume_features(service, resume, job, tiers, as_of)
+    read, source, by_ocr = files.resume_features(service, resume, job, tiers, as_of)
     submission = body.submission(bool(judge.spec.score))
     wanted = {name: value for name, value in read.items() if name in judge.settings.features}
     if not wanted:
         raise DataError(
             f"Scorer {quoted(scorer)} has none of a resume's features: {listing(read)}."
         )
-    submission.features = wanted | body.features
+    submission.features, submission.by_ocr = wanted | body.features, by_ocr
     submission.digest = hashlib.sha256(f"{source}{body.model_dump_json()}".encode()).hexdigest()
     return _one(service.database, scorer, lambda _: submission)
 
@@ -210,7 +210,8 @@ def _one(database: Database, scorer: str, sent: Callable[[Judge], Submission]) -
 
 
 def _warned(judge: Judge, rows: Sequence[decisions.Row]) -> dict[str, Any]:
-    return {"warnings": found} if (found := list(doubts.warnings(judge, rows))) else {}
+    found = [*doubts.warnings(judge, rows), *[BY_OCR] * any(map(was_read_by_ocr, rows))]
+    return {"warnings": found} if found else {}
 
 
 def _page(database: Database, found: decisions.Page, account: Caller) -> dict[str, Any]:

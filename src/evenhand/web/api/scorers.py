@@ -1,5 +1,6 @@
 """Setting up scorers, watching how they do, and retraining."""
 
+from datetime import date
 from functools import partial
 from pathlib import Path as FilePath
 from tempfile import TemporaryDirectory
@@ -116,9 +117,14 @@ def list_versions(scorer: ScorerName, service: ServiceDep, _: Auditor) -> list[s
 
 
 @router.post("/{scorer}/retrain", status_code=201)
-def retrain(scorer: ScorerName, service: ServiceDep, account: Admin) -> scorers.Version:
-    """Refit the reference model and recalibrate the flag limit, as a new version."""
-    return retraining.retrain(service.database, account.name, scorer)
+def retrain(
+    scorer: ScorerName, service: ServiceDep, account: Admin, since: date | None = None
+) -> scorers.Version:
+    """Refit the reference model and recalibrate the flag limit, as a new version.
+
+    With `since`, it learns only from that day on, and judges those decisions again.
+    """
+    return retraining.retrain(service.database, account.name, scorer, since)
 
 
 @router.post("/{scorer}/cutoff")
@@ -156,7 +162,11 @@ def erase_candidate(
     if body.preview:
         ids = [logged.id for logged in one.logged]
         return ErasureAnswer(
-            decisions=len(ids), past_decisions=len(one.past), candidate=one.candidate, ids=ids
+            decisions=len(ids),
+            past_decisions=len(one.past),
+            candidate=one.candidate,
+            ids=ids,
+            warning=erasing.what_stays(database, scorer, one),
         )
     done = erasing.erase(database, account.name, scorer, one.candidate)
     response.status_code = 202 if done.warning else 200

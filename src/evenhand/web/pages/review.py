@@ -8,13 +8,12 @@ from fastapi import APIRouter, Form, Path, Query, Request
 from pydantic_core import from_json
 from starlette.responses import Response
 
-from evenhand.attribution.reasons import chance_of
 from evenhand.errors import DataError, EvenhandError
 from evenhand.review import scorers
 from evenhand.review.accounts import Caller
 from evenhand.review.errors import NotFoundError
 from evenhand.review.judging import Judge, Queued
-from evenhand.review.learning import calibration, monitoring, retraining
+from evenhand.review.learning import calibration, monitoring, retraining, shifts
 from evenhand.review.queue import corrections, decisions, holds, reviews
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
@@ -32,6 +31,7 @@ from evenhand.web.api.decisions import view_for
 from evenhand.web.exporting import Export
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import go_to, page
+from evenhand.web.wording import chance_points
 
 router = APIRouter(prefix="/scorers/{scorer}")
 
@@ -200,7 +200,7 @@ def _listing(
         request,
         template,
         scorer=scorers.describe(judge),
-        warning=monitoring.fit_warning(judge.fit),
+        warning=_warning(database, judge),
         rows=[
             (
                 row["number"],
@@ -233,7 +233,7 @@ def _decision(
         "decision.html",
         status,
         scorer=scorers.describe(judge),
-        warning=monitoring.fit_warning(judge.fit),
+        warning=_warning(database, judge, row),
         d=d,
         bars=_bars(d),
         is_blind=decisions.hides_scores(judge) and account.role in REVIEWERS and not self_reported,
@@ -253,6 +253,14 @@ def _decision(
     )
 
 
+def _warning(database: Database, judge: Judge, row: decisions.Row | None = None) -> str | None:
+    """Why the reasons on this page may not be true."""
+    shift = shifts.find(database, scorers.active_judge(database, judge.scorer))
+    if shift and (row is None or row["decided_at"].date() >= shift.since):
+        return shift.warning(judge.settings.hidden)
+    return monitoring.fit_warning(judge.fit)
+
+
 def _saved(
     database: Database, scorer: str, account: Caller, number: int | None
 ) -> dict[str, Any] | None:
@@ -268,10 +276,9 @@ def _saved(
 
 
 def _bars(d: decisions.Decision) -> list[decisions.Contribution]:
-    """For a pass-or-fail scorer, in percentage points from an even chance, as the reasons are."""
     if d["unit"] == "points":
         return d["contributions"]
-    return [{**c, "points": 100 * chance_of(c["points"]) - 50} for c in d["contributions"]]
+    return [{**c, "points": chance_points(c["points"])} for c in d["contributions"]]
 
 
 def _yes_or_no(judge: Judge) -> dict[tuple[str, float], str]:

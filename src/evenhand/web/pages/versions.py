@@ -1,12 +1,13 @@
 """A scorer's versions: retraining, changing the pass mark and restoring."""
 
+from datetime import date
 from typing import Annotated
 
 from fastapi import APIRouter, Form, Path, Query, Request
 from starlette.responses import Response
 
 from evenhand.review import scorers
-from evenhand.review.learning import pass_mark, retraining
+from evenhand.review.learning import pass_mark, retraining, shifts
 from evenhand.web.access import Admin, Auditor, ScorerName, ServiceDep
 from evenhand.web.api import shapes
 from evenhand.web.api.scorers import PassMark
@@ -32,13 +33,25 @@ def versions(
         if one.weights
     }
     notice = f"Version {now} is in use for new decisions." if now == judge.version else None
-    shown = {"versions": found, "names": names, "notice": notice}
+    shift = shifts.find(service.database, judge)
+    shown = {
+        "versions": found,
+        "names": names,
+        "notice": notice,
+        "warning": shift and shift.warning(()),
+        "since": shift.since if shift else judge.since,
+    }
     return scorer_page(request, service, scorer, "versions.html", **shown)
 
 
 @router.post("/retrain")
-def retrain(scorer: ScorerName, service: ServiceDep, account: Admin) -> Response:
-    return _in_use(scorer, retraining.retrain(service.database, account.name, scorer).number)
+def retrain(
+    scorer: ScorerName,
+    service: ServiceDep,
+    account: Admin,
+    since: Annotated[date | None, Form()] = None,
+) -> Response:
+    return _in_use(scorer, retraining.retrain(service.database, account.name, scorer, since).number)
 
 
 @router.post("/cutoff")
