@@ -54,6 +54,10 @@ _WHOLE: dict[Kind, str] = {
     "other": "professional development|background|history",
 }
 _WHOLE_LETTERS = {kind: re.compile(phrases.replace(" ", "")) for kind, phrases in _WHOLE.items()}
+_MAY_OPEN_A_HEADING = re.compile(
+    "|".join(pattern.pattern for pattern in (_ANY_WORD, *_WHOLE_LETTERS.values()))
+)
+_LETTERS = re.compile(r"[^\W\d_]+")
 _LONGEST_HEADING = 70
 _REMARK = re.compile(r"\([^()]*\)|,? continued", re.IGNORECASE)
 
@@ -64,10 +68,10 @@ def heading_kind(text: str) -> Kind | None:
     """The kind of section that these words name, if they are a heading."""
     if len(text) > _LONGEST_HEADING or text.endswith("."):
         return None
-    if re.search(r"\w.*\d|: ?\w", text := _REMARK.sub("", text)):
-        return None
-    words = re.findall(r"[^\W\d_]+", text.casefold())
+    words = _LETTERS.findall((text := _REMARK.sub("", text)).casefold())
     letters = "".join(words)
+    if not _MAY_OPEN_A_HEADING.match(letters) or re.search(r"\w.*\d|: ?\w", text):
+        return None
     for kind, phrases in _WHOLE_LETTERS.items():
         if phrases.fullmatch(letters):
             return kind

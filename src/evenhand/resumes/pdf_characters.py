@@ -31,8 +31,7 @@ class Characters(NamedTuple):
 
 def characters(page: Any) -> Characters | None:
     """`page` is PDFium's handle of a page's text."""
-    count = pdfium.FPDFText_CountChars(page)
-    codes = np.fromiter(map(pdfium.FPDFText_GetUnicode, repeat(page), range(count)), np.uint32)
+    codes = _codes(page)
     indexes = np.flatnonzero(~np.isin(codes, _SPACES))
     if not len(indexes):
         return None
@@ -64,6 +63,18 @@ def characters(page: Any) -> Characters | None:
         np.select(turns, [right, top, -left, -bottom]),
     )
     return Characters(text, left, right, size, baseline, degrees, follows_a_space)
+
+
+def _codes(page: Any) -> NDArray[np.uint32]:
+    count = pdfium.FPDFText_CountChars(page)
+    units = (ctypes.c_ushort * (2 * count + 2))()
+    length = pdfium.FPDFText_GetText(page, 0, count, units) - 1
+    codes = np.frombuffer(units, np.uint16)[:count].astype(np.uint32)
+    codes[codes == 0xFFFE] = _HYPHEN_AT_A_LINE_END
+    # Taken all at once, the text lacks some characters and has two units for others.
+    if length == count and not np.any(codes >> 11 == 0xD800 >> 11):
+        return codes
+    return np.fromiter(map(pdfium.FPDFText_GetUnicode, repeat(page), range(count)), np.uint32)
 
 
 def _style(page: Any, index: int, height: float) -> tuple[float, float, int, bool]:

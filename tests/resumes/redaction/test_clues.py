@@ -2,6 +2,7 @@ import random
 import re
 
 from evenhand.resumes.redaction.text.clues import clues_of
+from evenhand.resumes.redaction.text.prefilters import Clues
 
 PARTS = ["a", "b", "Ab", " ", "[ab]", "[^a]", r"\w", r"\b", "^", "(?<=a)", "."]
 FORMS = ["{}{}", "{}{}", "(?:{}|{})", "(?:{})?{}", "(?:{})+{}", "(?:{}){{2}}{}", "(?={}){}"]
@@ -20,9 +21,10 @@ def test_a_line_that_matches_always_has_a_clue():
     telling = 0
     for pattern in (pattern_of(chance, 4) for _ in range(500)):
         clues = clues_of(pattern)
+        index = Clues(clues)
         telling += "" not in clues
         for line in filter(re.compile(pattern).search, lines):
-            assert any(clue in line.lower() for clue in clues), (pattern, line)
+            assert any(clue in line.lower() for clue in index.possible_in(line)), (pattern, line)
     assert telling > 100
 
 

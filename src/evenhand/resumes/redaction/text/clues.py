@@ -4,7 +4,9 @@ Lines with none of them need not be searched. A list kept by hand would switch a
 wherever it lacked a word. Any syntax that is not understood here just gives no clue.
 """
 
+import re
 from collections.abc import Iterable
+from functools import cache
 from math import prod
 from re import _parser  # type: ignore[attr-defined]
 from typing import Any, NamedTuple
@@ -15,7 +17,10 @@ _ANYTHING = frozenset([""])
 _AHEAD = 1
 _MOST_TEXTS = 600
 _MOST_CHOICES = 4
-_COST_OF_A_SEARCH = 1e-6
+_COST_OF_A_LOOKUP = 1e-6
+_COST_OF_A_SEARCH = 1e-4
+_SHARES = {" ": 0.2, ".": 0.02, ",": 0.02, "-": 0.01}
+_WORD = re.compile("[a-z]{3}|[a-z]{2} ")
 
 
 class _Known(NamedTuple):
@@ -31,12 +36,7 @@ _UNKNOWN = _Known(_ANYTHING, False, _ANYTHING)
 
 def clues_of(pattern: str) -> Texts:
     """In lower case. The empty text is the clue of a pattern that could match anywhere."""
-    clues = _of_sequence(_parser.parse(pattern)).clues
-    shortest: list[str] = []
-    for clue in sorted(clues, key=len):
-        if not any(map(clue.__contains__, shortest)):
-            shortest.append(clue)
-    return frozenset(shortest)
+    return _of_sequence(_parser.parse(pattern)).clues
 
 
 def _of_sequence(parts: Iterable[tuple[Any, Any]]) -> _Known:
@@ -44,12 +44,17 @@ def _of_sequence(parts: Iterable[tuple[Any, Any]]) -> _Known:
     for operator, value in parts:
         part = _of_part(str(operator), value)
         if len(run) * len(part.openings) > _MOST_TEXTS:
+            options.append(run)
             openings, run = openings or run, _ANYTHING
+        if len(part.openings) > 1 or not part.is_whole:
+            options += [run, part.clues]
+        elif part.openings == _ANYTHING:
+            options.append(part.clues)
         run = frozenset(start + end for start in run for end in part.openings)
-        options += [run, part.clues]
         if not part.is_whole:
+            options.append(run)
             openings, run = openings or run, _ANYTHING
-    return _Known(openings or run, openings is None, min(reversed(options), key=_cost))
+    return _Known(openings or run, openings is None, min([run, *options], key=_cost))
 
 
 def _of_part(operator: str, value: Any) -> _Known:
@@ -59,7 +64,7 @@ def _of_part(operator: str, value: Any) -> _Known:
         case "IN" if len(value) <= _MOST_CHOICES and all(str(k) == "LITERAL" for k, _ in value):
             return _whole(chr(code).lower() for _, code in value)
         case "ASSERT" if value[0] == _AHEAD:
-            return _whole([""])._replace(clues=_of_sequence(value[1]).clues)
+            return _of_sequence(value[1])._replace(is_whole=False)
         case "AT" | "ASSERT" | "ASSERT_NOT":
             return _whole([""])
         case "SUBPATTERN":
@@ -86,9 +91,11 @@ def _whole(texts: Iterable[str]) -> _Known:
 
 
 def _cost(clues: Texts) -> float:
-    """Roughly, the chance that one of them starts at a given place in a resume."""
-    return sum(_COST_OF_A_SEARCH + prod(map(_share, clue[:12])) for clue in clues)
+    return sum(map(_cost_of_one, clues))
 
 
-def _share(character: str) -> float:
-    return 0.2 if character == " " else 0.1 if character.isalpha() else 0.02
+@cache
+def _cost_of_one(clue: str) -> float:
+    """Roughly, the chance that it starts at a given place. One with a word can be looked up."""
+    shares = (_SHARES.get(c, 0.1 if c.isalpha() else 0.0005) for c in clue[:12])
+    return prod(shares) + (_COST_OF_A_LOOKUP if _WORD.search(clue) else _COST_OF_A_SEARCH)

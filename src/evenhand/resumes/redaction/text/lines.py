@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import chain, repeat
 
 from evenhand.resumes.headings import Kind, heading_kind
@@ -83,7 +83,7 @@ def remasked(lines: list[Line], text: str) -> list[Line]:
     return [
         line
         if text.startswith(line.text, line.start)
-        else replace(line, text=text[line.start : line.end])
+        else Line(line.start, text[line.start : line.end], line.section, line.is_heading, line.size)
         for line in lines
     ]
 

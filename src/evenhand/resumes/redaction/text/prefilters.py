@@ -52,27 +52,32 @@ class Clues:
 
     def __init__(self, clues: Iterable[str]) -> None:
         self._always: set[str] = set()
-        self._by_word: dict[str, set[str]] = {}
-        for clue in clues:
-            word = longest_word(clue)
-            (self._by_word.setdefault(word, set()) if len(word) > 2 else self._always).add(clue)
-        self._any_word = re.compile("|".join(self._by_word))
+        self._by_word: dict[str, list[tuple[str, frozenset[str]]]] = {}
+        for clue in set(clues):
+            # A space marks where a word must begin or end.
+            spaced = re.sub("[^a-z]", "  ", clue)
+            if words := frozenset(w for w in re.findall(" ?[a-z]+ ?", spaced) if len(w) > 2):
+                self._by_word.setdefault(max(words, key=len), []).append((clue, words))
+            else:
+                self._always.add(clue)
+        self._words = {w for each in self._by_word.values() for _, words in each for w in words}
+        self._any_word = re.compile("|".join(self._words))
         self._without_a_clue: set[str] = set()
-        self._suggested_by = lru_cache(maxsize=_MOST_WORDS_REMEMBERED)(self._look_up)
+        self._parts_of = lru_cache(maxsize=_MOST_WORDS_REMEMBERED)(self._look_up)
 
     def possible_in(self, text: str) -> set[str]:
         if len(self._without_a_clue) > _MOST_WORDS_REMEMBERED:
             self._without_a_clue = set()
-        possible = self._always.copy()
+        seen: set[str] = set()
         for word in plain_words(text) - self._without_a_clue:
-            if clues := self._suggested_by(word):
-                possible.update(clues)
+            if parts := self._parts_of(word):
+                seen.update(parts)
             else:
                 self._without_a_clue.add(word)
-        return possible
+        suggested = (pair for word in seen for pair in self._by_word.get(word, ()))
+        return self._always | {clue for clue, words in suggested if words <= seen}
 
     def _look_up(self, word: str) -> tuple[str, ...]:
-        if not self._any_word.search(word):
+        if not self._any_word.search(word := f" {word} "):
             return ()
-        parts = filter(word.__contains__, self._by_word)
-        return tuple(clue for part in parts for clue in self._by_word[part])
+        return tuple(filter(word.__contains__, self._words))

@@ -9,6 +9,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from evenhand.resumes.redaction.rules.contact.addresses import looks_like_a_place
+from evenhand.resumes.redaction.rules.names.certainty import contenders_of, stands_out
 from evenhand.resumes.redaction.rules.names.labels import labeled_names
 from evenhand.resumes.redaction.rules.names.large_type import large_names, monogram_cuts
 from evenhand.resumes.redaction.rules.names.shapes import (
@@ -25,12 +26,10 @@ from evenhand.resumes.redaction.vocabulary import (
     LETTERS,
     NAMESAKES,
     NATIONALITIES,
-    PLAIN_TOOLS,
     TRADES,
     folded,
     is_about_work,
     is_ordinary,
-    is_work_word,
     words_of,
 )
 
@@ -61,7 +60,6 @@ _NOT_IN_A_HANDLE = re.compile(
 )
 _MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@)")
 _MIDDLE_INITIAL = re.compile(r"\w\w [A-Z]\. \w\w")
-_A_JOB = re.compile(r"...(?:er|or|ist|ant|ian|ing|ment|tion|ics)$")
 _DERIVED = re.compile(
     r"...(?:ed|ing|tion|ment|ity|ness|ics|ist|ive|al|ous|ogy|ance|ence|ian|ful|able|ic)s?$"
 )
@@ -114,12 +112,12 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     if len(words) == 1 or not name.end:
         others += _completed(name, contacts)
     # Of two names in large type, one may be an agency's. Losing that costs less than a leak.
-    contenders = _contenders(name, large)
+    contenders = contenders_of(name, large)
     cuts = [field.cut for field in own] + list(monogram_cuts(lines, name))
     headings = [name, *repeats, *contenders]
     cuts += [Cut(n.start, n.end, "name", "name in the heading") for n in headings if n.end]
     is_vouched_for = name in own_labels or name.has_title or _agreement(name, handles) > 0
-    is_sure = is_vouched_for or (not contenders and _stands_out(name, large, lines))
+    is_sure = is_vouched_for or (not contenders and stands_out(name, large, lines))
     is_settled = is_vouched_for or any(other == name for _, other in large)
     rivals = [n for w, n in standing if w >= _A_RIVAL and not is_settled]
     others = list(dict.fromkeys(others + contenders))
@@ -128,47 +126,6 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
 
 def _overlap(one: Name, other: Name) -> bool:
     return one.start < other.end and other.start < one.end
-
-
-def _contenders(name: Name, large: Sequence[Weighed]) -> list[Name]:
-    size = next((size for size, other in large if other == name), 0.0)
-    return [
-        other
-        for other_size, other in large
-        if _could_be_another(other, name) and (not other.is_everyday or other_size >= size)
-    ]
-
-
-def _could_be_another(other: Name, name: Name) -> bool:
-    is_a_job = other.is_everyday and not name.is_everyday and _A_JOB.search(other.words[-1])
-    is_known = set(other.words) <= {*name.words, *PLAIN_TOOLS} or looks_like_a_place(other.written)
-    return not is_a_job and not is_known
-
-
-def _stands_out(name: Name, large: Sequence[Weighed], lines: Sequence[Line]) -> bool:
-    """Whether its place alone leaves no doubt: in the largest type, or first in the header."""
-    if name.runs_on or not name.end:
-        return False
-    if sizes := [size for size, other in large if other == name]:
-        close = [
-            other
-            for size, other in large
-            if size > 0.65 * sizes[0] and not _A_JOB.search(other.words[-1])
-        ]
-        larger = [line.text for line in lines if line.size > sizes[0] and not line.is_heading]
-        is_largest = all(len(text) <= 5 or is_about_work(text) for text in larger)
-        has_rival = any(_could_be_another(other, name) for other in close)
-        return not has_rival and (is_largest or not name.is_everyday)
-    above = [line for line in lines if line.end < name.start]
-    words = words_of(" ".join(line.text for line in above))
-    is_first = all(line.section == "top" for line in above) and all(map(_is_common, words))
-    is_plain = len(name.words) > 1 and not name.is_everyday and not looks_like_a_place(name.written)
-    has_rival = any(len(n.words) > 1 for line in above for n in names_on(line))
-    return is_first and is_plain and not (large or has_rival)
-
-
-def _is_common(word: str) -> bool:
-    return is_ordinary(word) or is_work_word(word)
 
 
 def _completed(name: Name, contacts: Sequence[str]) -> Iterator[Name]:

@@ -7,7 +7,7 @@ from evenhand.resumes.redaction.rules.names.shapes import name_in
 from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.cuts import GAP, MARK, Cut, Rule, Rules
 from evenhand.resumes.redaction.text.lines import Line
-from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
+from evenhand.resumes.redaction.text.prefilters import Clues, lines_with, lowered
 from evenhand.resumes.redaction.vocabulary import DASHES, PLAIN_TOOLS, is_ordinary, words_of
 
 _TITLED = re.compile(
@@ -20,7 +20,7 @@ _LABELED = re.compile(
     rf"(?: name)?[*_]{{0,2}}: ?[*_]{{0,2}} ?|(?:[Ss]upervised|[Aa]dvised|[Mm]entored) by )"
     rf"|[.!][\"”] ?[{DASHES}] ?)(?=[A-ZÀ-Þ])"
 )
-_LABEL_CLUES = clues_of(_LABELED.pattern)
+_LABEL_CLUES = Clues(clues_of(_LABELED.pattern))
 _CAPITALIZED = re.compile(
     r"(?:(?:[A-Z]\.|(?:Dr|Prof)\.|[A-ZÀ-Þ][\w'-]{1,30}|van|von|de|der|al|bin) ?){1,5}"
 )
@@ -30,7 +30,7 @@ _RULES = Rules(
     Rule(
         "name",
         "author in a citation",
-        rf"\b{_SURNAME}(?:, [A-Z]\.(?:[ -]?[A-Z]\.){{0,2}}"
+        rf"\b{_SURNAME}(?:, (?:[A-Z]\.[ -]?){{0,2}}[A-Z]\."
         rf"(?=,? (?:&|and|et al|\(\d{{4}})|, {_SURNAME}, [A-Z]\.)|(?= et al\b))",
         MARK,
     ),
@@ -52,7 +52,7 @@ def other_name_cuts(text: str, lines: Sequence[Line]) -> Iterator[Cut]:
         is_product = _PRODUCTS.intersection(words_of(text[title.end() : title.end() + 20])[:1])
         if not is_product and (end := _name_end(text, title.end(), fewest_words=1)):
             yield Cut(title.start(), end, "name", "name after a title", MARK)
-    for span in lines_with(_LABEL_CLUES, lowered(text)):
+    for span in lines_with(_LABEL_CLUES.possible_in(text), lowered(text)):
         for label in _LABELED.finditer(text, *span):
             if end := _name_end(text, label.end(), fewest_words=2):
                 yield Cut(label.end(), end, "name", "labeled name", MARK)
