@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from evenhand.review.learning.shifts import clearest_change
 from evenhand.review.queue import decisions
 
 SCORERS = "http://testserver/api/v1/scorers"
@@ -69,10 +70,25 @@ def test_the_month_is_named_and_retraining_from_it_queues_those_harmed(api, data
     assert warning(api) is None
 
 
+def test_chance_alone_is_hardly_ever_called_a_change():
+    random = np.random.default_rng(2)
+    months, alarms = np.datetime64("2025-01") + np.arange(600) // 50, 0
+    for _ in range(100):
+        terms = np.c_[random.random((600, 4)) < [0.5, 0.2, 0.1, 0.02], random.lognormal(size=600)]
+        alarms += bool(clearest_change(terms, random.standard_t(3, 600), months, 0.2))
+    assert alarms <= 2
+
+
 @on_sqlite
-def test_other_applicants_are_no_change_in_the_scorer(api):
+def test_other_applicants_are_no_change_in_the_scorer(api, database, sign_in):
     set_up(api, year(0))
     assert warning(api) is None
+    near = {"id": "N", "score": 59.9999, "features": {"Skill": 60, "Gap": "Yes"}}
+    pair = [near, near | {"id": "M", "score": 60.0001}]
+    answers = api.post(f"{AT}/batches", json={"decisions": pair}).json()["decisions"]
+    (tipped,) = (decisions.find(database, "s", d["id"]) for d in answers if d["decisive"] != "no")
+    page = sign_in("audit").get(f"/scorers/s/decisions/{tipped['number']}").text
+    assert "cannot rule out that they did nothing" in page
     refused = api.post(f"{AT}/retrain?since=2026-01-01")
     assert refused.status_code == 422
     assert "on or after 2026-01-01" in refused.text

@@ -32,6 +32,7 @@ from evenhand.web.pages import (
     session,
     set_up,
     trial,
+    unusual,
     versions,
 )
 from evenhand.web.pages import scorers as scorer_pages
@@ -75,7 +76,7 @@ def create_app(config: Config) -> FastAPI:
         app.include_router(api.router, prefix=API_PREFIX, responses=_REFUSALS)
     for api in (predict, metrics):
         app.include_router(api.router, responses=_REFUSALS)
-    of_scorers = (scorer_pages, set_up, upload_pages, versions, erasing)
+    of_scorers = (scorer_pages, set_up, upload_pages, unusual, versions, erasing)
     for pages in (session, review, *of_scorers, admin_pages, audit, resumes, trial, docs):
         app.include_router(
             pages.router, dependencies=[Depends(check_form)], include_in_schema=False

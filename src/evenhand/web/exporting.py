@@ -16,6 +16,7 @@ from evenhand.errors import DataError
 from evenhand.report.flat import write_flat
 from evenhand.review import scorers
 from evenhand.review.queue import decisions, reviews
+from evenhand.review.store.schema import Row
 from evenhand.web.service import Service
 
 MOST_IN_A_WORKBOOK = 20_000
@@ -31,7 +32,7 @@ Columns = dict[str, list[Any]]
 
 
 @dataclass(frozen=True)
-class Export:
+class Download:
     service: Service
     scorer: str
     view: decisions.View
@@ -58,7 +59,7 @@ class Export:
         table = self._columns([row for page in pages for row in page])
         return Response(records_workbook("Decisions", table), 200, headers, WORKBOOK)
 
-    def _csv(self, pages: Iterator[Sequence[decisions.Row]]) -> Iterator[bytes]:
+    def _csv(self, pages: Iterator[Sequence[Row]]) -> Iterator[bytes]:
         for at, rows in enumerate(pages):
             with TemporaryDirectory(dir=self.service.uploads) as folder:
                 write_flat(self._columns(rows), path := Path(folder, "part.csv"), parquet=False)
@@ -66,7 +67,7 @@ class Export:
             header, end, lines = written.partition(b"\r\n")
             yield lines if at else codecs.BOM_UTF8 + header + end + lines
 
-    def _columns(self, rows: Sequence[decisions.Row]) -> Columns:
+    def _columns(self, rows: Sequence[Row]) -> Columns:
         database = self.service.database
         judge = scorers.active_judge(database, self.scorer)
         shown: list[Any] = [self.view(database, row) for row in rows]
@@ -91,7 +92,7 @@ class Export:
         return table | {f"{k} (review)" if k in table else k: v for k, v in of_reviews.items()}
 
 
-def _of_reviews(rows: Sequence[decisions.Row], trails: dict[int, list[decisions.Row]]) -> Columns:
+def _of_reviews(rows: Sequence[Row], trails: dict[int, list[Row]]) -> Columns:
     keys = ("review", "reviewer", "reviewed_at", "note", "other_reviews")
     table: Columns = {key: [] for key in keys}
     for row in rows:
@@ -105,7 +106,7 @@ def _of_reviews(rows: Sequence[decisions.Row], trails: dict[int, list[decisions.
     return table
 
 
-def _line(review: decisions.Row) -> str:
+def _line(review: Row) -> str:
     did = "agreed" if review["verdict"] == "accept" else "overrode"
     undone = ", then undid it" if review["undone_at"] else ""
     if review["passed"] is not None:

@@ -1,10 +1,16 @@
 """Setting up a scorer and adding to it from files, for both the API and the pages."""
 
+import hashlib
 from dataclasses import replace
+from datetime import date
 from functools import partial
+from typing import Any
 
 from fastapi import UploadFile
 
+from evenhand import _extras
+from evenhand.attribution.live import Value
+from evenhand.errors import DataError
 from evenhand.review import scorers
 from evenhand.review.accounts import Caller
 from evenhand.review.learning import setup
@@ -72,3 +78,33 @@ def undo(
     if reviewed or uploads.find(service.database, name, number).actor != account.name:
         require(account, ADMINS)
     return uploads.undo(service.database, account.name, name, number, reviewed)
+
+
+def resume_features(
+    service: Service,
+    resume: UploadFile,
+    job: UploadFile | str,
+    tiers: UploadFile | None,
+    as_of: date,
+) -> tuple[dict[str, Value], str, bool]:
+    """A resume's features, a digest of their sources, and whether OCR read it. Nothing is kept."""
+    _extras.require("pypdfium2", "resumes")
+    from evenhand.resumes.batch import process_resumes
+    from evenhand.resumes.features import Job, Tiers, extract_features
+
+    text, posting = (job, None) if isinstance(job, str) else ("", job)
+    with on_disk(service.uploads, resume, tiers, posting) as (path, tier_list, job_file):
+        files = [needed(path, "the resume"), *filter(None, [tier_list, job_file])]
+        digest = hashlib.sha256(b"".join([text.encode(), *(f.read_bytes() for f in files)]))
+
+        def work() -> Any:
+            wanted = Job.load(job_file) if job_file else Job.from_text(text)
+            ranks = Tiers.load(tier_list, Spec()) if tier_list else None
+            extract = partial(extract_features, job=wanted, as_of=as_of, tiers=ranks)
+            return list(process_resumes(files[:1], extract))
+
+        (read,) = isolated(work)
+    if read.value is None:
+        raise DataError(f"The resume cannot be read, so a person must look at it. {read.problem}")
+    features = {name: found.value for name, found in read.value.items()}
+    return features, digest.hexdigest(), read.by_ocr

@@ -5,10 +5,10 @@ from pydantic_core import from_json
 
 from evenhand.review import scorers
 from evenhand.review.judging import Judge, Submission, was_read_by_ocr
-from evenhand.review.queue.decisions import Filter, Row
+from evenhand.review.queue.decisions import Filter
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
-from evenhand.review.store.schema import decisions, versions
+from evenhand.review.store.schema import Row, decisions, versions
 
 _JUDGMENT = ("version", "band", "decisive", "explanation", "queued", "place")
 _AT_A_TIME = 2_000

@@ -12,6 +12,7 @@ from functools import lru_cache
 
 import numpy as np
 import sqlalchemy as sa
+from numpy.typing import NDArray
 from pydantic_core import from_json
 from scipy.special import expit
 
@@ -76,18 +77,25 @@ def _find(database: Database, judge: Judge, step: int, _size: int) -> Shift | No
     owner = owners(model.features)
     is_weighed = owner < len(model.features)
     terms = matrix(model.features, values, usable)[:, is_weighed]
+    if found := clearest_change(terms, errors, months, _SMALLEST * results.std()):
+        return Shift(found[0], model.features[owner[is_weighed][found[1]]].column)
+    return None
 
+
+def clearest_change(
+    terms: Floats, errors: Floats, months: NDArray[np.datetime64], smallest: float
+) -> tuple[date, int] | None:
+    """The month, and the term whose slope differs most surely before and from it."""
     found, clearest = None, float(_STANDARD_ERRORS)
     for month in np.unique(months)[1:]:
         after = months >= month
         if min(after.sum(), (~after).sum()) < _FEWEST_EACH_SIDE:
             continue
         (old, old_var), (new, new_var) = (_slopes(terms[s], errors[s]) for s in (~after, after))
-        is_large = np.abs(new - old) * terms.std(axis=0) > _SMALLEST * results.std()
+        is_large = np.abs(new - old) * terms.std(axis=0) > smallest
         clarity = is_large * np.abs(new - old) / np.sqrt(old_var + new_var + 1e-30)
         if clarity.max() > clearest:
-            feature = model.features[owner[is_weighed][clarity.argmax()]]
-            found, clearest = Shift(month.item(), feature.column), clarity.max()
+            found, clearest = (month.item(), int(clarity.argmax())), clarity.max()
     return found
 
 

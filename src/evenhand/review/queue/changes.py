@@ -1,6 +1,6 @@
 """Telling a corrected row from one that only passed through a spreadsheet."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Any
@@ -12,10 +12,9 @@ from pydantic_core import from_json
 from evenhand.attribution.live import Value, cleaner_for
 from evenhand.attribution.target import target_column
 from evenhand.review.judging import Judge, Submission, digest_of, was_read_by_ocr
+from evenhand.review.store.schema import Row
 from evenhand.stats.intervals import Floats
 from evenhand.tables.formats.frames import cell_text
-
-Row = Mapping[Any, Any]
 
 # A spreadsheet writes about nine digits, and a 32-bit float holds seven.
 _SAME_NUMBER = 2e-7

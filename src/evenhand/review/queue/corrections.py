@@ -1,7 +1,7 @@
 """Changing a stored decision's content. What it was before is kept, to show and to go back to."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
@@ -16,9 +16,7 @@ from evenhand.review.judging import Judge, place_of
 from evenhand.review.queue.changes import Comparison, Difference, date_of, written
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, as_json
-from evenhand.review.store.schema import corrections, decisions, reviews, uploads
-
-Row = Mapping[Any, Any]
+from evenhand.review.store.schema import Row, corrections, decisions, reviews, uploads
 
 _CONTENT = (
     "candidate", "digest", "decided_at", "result", "passed", "features", "groups", "band",

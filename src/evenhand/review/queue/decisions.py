@@ -1,6 +1,6 @@
 """Looking up stored decisions: one, a filtered list, or the queue."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time
 from typing import Any, Literal
@@ -18,9 +18,8 @@ from evenhand.review.errors import NotFoundError
 from evenhand.review.judging import QUEUE_SPAN, QUEUES, Judge, Queued
 from evenhand.review.scorers import judge_of
 from evenhand.review.store.database import Database, as_json
-from evenhand.review.store.schema import decisions
+from evenhand.review.store.schema import Row, decisions
 
-Row = Mapping[Any, Any]
 Band = Literal["flagged", "watch", "clear", "not_assessable"]
 Decisive = Literal["harmed", "helped", "no"]
 Verdict = Literal["accept", "override"]

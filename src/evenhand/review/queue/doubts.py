@@ -1,9 +1,8 @@
 """Decisions with a value that looks like a mistake, until an admin keeps or removes them."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import sqlalchemy as sa
 from pydantic_core import from_json
@@ -16,10 +15,8 @@ from evenhand.review.learning import forgetting
 from evenhand.review.queue import removing
 from evenhand.review.store import history
 from evenhand.review.store.database import Database
-from evenhand.review.store.schema import decisions
+from evenhand.review.store.schema import Row, decisions
 from evenhand.wording import number_text
-
-Row = Mapping[Any, Any]
 
 KEPT = ""
 IN_DOUBT = decisions.c.doubt.is_not(None) & (decisions.c.doubt != KEPT)

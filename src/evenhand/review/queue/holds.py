@@ -11,9 +11,9 @@ import sqlalchemy as sa
 
 from evenhand.errors import DiskFullError
 from evenhand.review.judging import Queued
-from evenhand.review.queue.decisions import Row, queue
+from evenhand.review.queue.decisions import queue
 from evenhand.review.store.database import Database, now
-from evenhand.review.store.schema import decisions, holds
+from evenhand.review.store.schema import Row, decisions, holds
 
 HOLD_LIFE = timedelta(minutes=15)
 

@@ -13,9 +13,7 @@ from evenhand.review.judging import Judge, Submission
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import Erasures
-from evenhand.review.store.schema import decisions
-
-Row = Mapping[Any, Any]
+from evenhand.review.store.schema import Row, decisions
 
 _IDS_PER_QUERY = 5_000
 

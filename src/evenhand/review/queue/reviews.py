@@ -10,10 +10,10 @@ import sqlalchemy as sa
 from evenhand.errors import DataError
 from evenhand.review.errors import ConflictError
 from evenhand.review.judging import QUEUE_SPAN, place_of
-from evenhand.review.queue.decisions import Row, Verdict
+from evenhand.review.queue.decisions import Verdict
 from evenhand.review.store import history, tallies
 from evenhand.review.store.database import Database, now
-from evenhand.review.store.schema import decisions, holds, reviews
+from evenhand.review.store.schema import Row, decisions, holds, reviews
 
 LONGEST_NOTE = 5_000
 UNDO_LIFE = timedelta(minutes=15)

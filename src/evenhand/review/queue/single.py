@@ -17,14 +17,14 @@ from evenhand.review.scorers import active_judge
 from evenhand.review.store import schema, tallies
 from evenhand.review.store.database import Database
 from evenhand.review.store.erased import digests_of
-from evenhand.review.store.schema import decisions, erased, scorers
+from evenhand.review.store.schema import Row, decisions, erased, scorers
 
 _last_used: dict[tuple[Database, str], Judge] = {}
 
 
 def submit(
     database: Database, scorer: str, submission_for: Callable[[Judge], Submission]
-) -> tuple[Judge, intake.Row, bool]:
+) -> tuple[Judge, Row, bool]:
     """The active version, the stored row, and whether that is new."""
     if judge := _last_used.get((database, scorer)):
         # The active version may take what this one refuses.
@@ -37,7 +37,7 @@ def submit(
     return judge, row, bool(count)
 
 
-def _store(database: Database, judge: Judge, row: intake.Row) -> bool:
+def _store(database: Database, judge: Judge, row: Row) -> bool:
     """False, with nothing stored, for a repeat, an erased person or a judge that is out of date."""
     person, decision = digests_of(database, row)
     cell = {f"cell_{key}": value for key, value in tallies.Cell.of(row)._asdict().items()}

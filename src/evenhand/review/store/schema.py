@@ -3,10 +3,13 @@
 A column of JSON is plain text, which both databases return unchanged.
 """
 
+from collections.abc import Mapping
 from datetime import UTC, datetime
 from typing import Any
 
 import sqlalchemy as sa
+
+Row = Mapping[Any, Any]
 
 metadata = sa.MetaData()
 # SQLite numbers rows by itself only in a column that is declared INTEGER.

@@ -17,7 +17,8 @@ from evenhand.review.judging import BY_OCR, QUEUES, Judge, Submission, was_read_
 from evenhand.review.queue import decisions, doubts, holds, intake, reviews, single
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database, now
-from evenhand.web import files
+from evenhand.review.store.schema import Row
+from evenhand.web import feeding
 from evenhand.web.access import (
     AUDITORS,
     Reader,
@@ -28,7 +29,7 @@ from evenhand.web.access import (
     require,
 )
 from evenhand.web.api import shapes
-from evenhand.web.exporting import WORKBOOK, Export
+from evenhand.web.exporting import WORKBOOK, Download
 from evenhand.web.rendering import as_json_response
 
 
@@ -86,7 +87,7 @@ def post_resume(
         found = [{**each, "loc": ("body", "decision", *each["loc"])} for each in error.errors()]
         raise RequestValidationError(found) from None
     as_of = (body.decided_at or now()).date()
-    read, source, by_ocr = files.resume_features(service, resume, job, tiers, as_of)
+    read, source, by_ocr = feeding.resume_features(service, resume, job, tiers, as_of)
     submission = body.submission(bool(judge.spec.score))
     wanted = {name: value for name, value in read.items() if name in judge.settings.features}
     if not wanted:
@@ -151,8 +152,8 @@ def export_decisions(
     """Every matching decision, with its features and review. `waiting=true` gives the queue."""
     if query.self_reported:
         require(account, AUDITORS)
-    export = Export(service, scorer, view_for(account), query.self_reported)
-    return export.response(query.chosen(), query.format)
+    download = Download(service, scorer, view_for(account), query.self_reported)
+    return download.response(query.chosen(), query.format)
 
 
 @router.get("/decisions/{id:text}", response_model=decisions.Decision)
@@ -209,7 +210,7 @@ def _one(database: Database, scorer: str, sent: Callable[[Judge], Submission]) -
     return as_json_response(answer, 201 if new else 200)
 
 
-def _warned(judge: Judge, rows: Sequence[decisions.Row]) -> dict[str, Any]:
+def _warned(judge: Judge, rows: Sequence[Row]) -> dict[str, Any]:
     found = [*doubts.warnings(judge, rows), *[BY_OCR] * any(map(was_read_by_ocr, rows))]
     return {"warnings": found} if found else {}
 

@@ -1,5 +1,6 @@
 """The queue, the list of decisions, and the page where one is reviewed."""
 
+import re
 from contextlib import suppress
 from typing import Annotated, Any
 from urllib.parse import urlsplit
@@ -17,6 +18,7 @@ from evenhand.review.learning import calibration, monitoring, retraining, shifts
 from evenhand.review.queue import corrections, decisions, holds, reviews
 from evenhand.review.store import tallies
 from evenhand.review.store.database import Database
+from evenhand.review.store.schema import Row
 from evenhand.web.access import (
     AUDITORS,
     REVIEWERS,
@@ -28,7 +30,7 @@ from evenhand.web.access import (
 )
 from evenhand.web.api import shapes
 from evenhand.web.api.decisions import view_for
-from evenhand.web.exporting import Export
+from evenhand.web.exporting import Download
 from evenhand.web.problems import status_of
 from evenhand.web.rendering import go_to, page
 from evenhand.web.wording import chance_points
@@ -39,6 +41,8 @@ router = APIRouter(prefix="/scorers/{scorer}")
 Number = Annotated[shapes.Whole, Path()]
 
 _MOST_COUNTED = 10_000
+# Reasons say "may have" of a weight whose interval holds zero.
+_SAID_FOR_SURE = re.compile(r"(?<!may have )(raised|lowered) the")
 
 
 class Queueing(shapes.Queueing):
@@ -104,7 +108,7 @@ def export(
 ) -> Response:
     if query.self_reported:
         require(account, AUDITORS)
-    made = Export(service, scorer, view_for(account), query.self_reported, in_chances=True)
+    made = Download(service, scorer, view_for(account), query.self_reported, in_chances=True)
     return made.response(query.chosen(), query.format)
 
 
@@ -218,7 +222,7 @@ def _listing(
 def _decision(
     request: Request,
     database: Database,
-    row: decisions.Row,
+    row: Row,
     self_reported: bool,
     status: int = 200,
     **values: object,
@@ -236,6 +240,7 @@ def _decision(
         warning=_warning(database, judge, row),
         d=d,
         bars=_bars(d),
+        is_established=_SAID_FOR_SURE.search(d["reasons"]),
         is_blind=decisions.hides_scores(judge) and account.role in REVIEWERS and not self_reported,
         sign=judge.explainer.sign,
         unlearned={name: given.get(name) for name in monitoring.unlearned(judge, [given])},
@@ -253,7 +258,7 @@ def _decision(
     )
 
 
-def _warning(database: Database, judge: Judge, row: decisions.Row | None = None) -> str | None:
+def _warning(database: Database, judge: Judge, row: Row | None = None) -> str | None:
     """Why the reasons on this page may not be true."""
     shift = shifts.find(database, scorers.active_judge(database, judge.scorer))
     if shift and (row is None or row["decided_at"].date() >= shift.since):

@@ -14,7 +14,7 @@ from evenhand.review.errors import NotFoundError
 from evenhand.review.queue import corrections, doubts, importing, uploads
 from evenhand.web import feeding, files, forms, limits
 from evenhand.web import uploads as on_disk
-from evenhand.web.access import AUDITORS, Admin, ScorerName, ServiceDep, Submitter, Uploader
+from evenhand.web.access import AUDITORS, ScorerName, ServiceDep, Submitter, Uploader
 from evenhand.web.analysis import columns, looking, mistakes
 from evenhand.web.analysis.drafts import Upload
 from evenhand.web.analysis.watching import FileDraft
@@ -216,33 +216,3 @@ def undo(
         f"Undone. Decisions removed: {done.removed:,}. Corrections taken back: {done.restored:,}."
     )
     return _upload_page(request, service, account, scorer, number, notice=notice, notes=done.notes)
-
-
-@router.get("/unusual")
-def show_unusual(request: Request, scorer: ScorerName, service: ServiceDep, _: Admin) -> Response:
-    return _unusual_page(request, service, scorer)
-
-
-@router.post("/unusual")
-def settle_unusual(
-    request: Request,
-    scorer: ScorerName,
-    service: ServiceDep,
-    account: Admin,
-    number: Annotated[list[shapes.Whole] | None, Form()] = None,
-    remove: Annotated[bool, Form()] = False,
-) -> Response:
-    if not number:
-        return _unusual_page(request, service, scorer, 422, error="Tick at least one decision.")
-    n = (doubts.remove if remove else doubts.keep)(service.database, account.name, scorer, number)
-    notice = f"Decisions {'removed' if remove else 'kept'}: {n:,}."
-    return _unusual_page(request, service, scorer, notice=notice)
-
-
-def _unusual_page(
-    request: Request, service: Service, scorer: str, status: int = 200, **values: Any
-) -> Response:
-    judge = scorers.active_judge(service.database, scorer)
-    found = doubts.listed(service.database, judge, limits.LARGEST_PAGE)
-    shown = {"doubts": found, "count": doubts.count(service.database, scorer)}
-    return scorer_page(request, service, scorer, "unusual.html", status, **shown, **values)
