@@ -91,7 +91,7 @@ def test_other_applicants_are_no_change_in_the_scorer(api, database, sign_in):
     assert "cannot rule out that they did nothing" in page
     refused = api.post(f"{AT}/retrain?since=2026-01-01")
     assert refused.status_code == 422
-    assert "on or after 2026-01-01" in refused.text
+    assert "on or after 2026-01-01: 2." in refused.text
 
 
 @on_sqlite

@@ -33,8 +33,8 @@ def retrain(
     """With `since`, for a scorer that changed then, it also judges those decisions again."""
     # Fitting takes a while, so it comes before the lock, and decisions keep arriving.
     judge, absurd = scorers.active_judge(database, name), list[dict[str, Any]]()
-    if since and stored.count(database, name, stored.Filter(since=since), 1) == 0:
-        raise DataError(f"No decision was made on or after {since}. Choose an earlier day.")
+    if since:
+        _check_enough(database, name, since)
     fitted = refit(judge, _examples(database, judge, since, absurd))
     if absurd:
         with database.writing() as connection:
@@ -78,6 +78,15 @@ def retrain(
     if forgetting.forget_unused_values(database, name):
         database.scrub()
     return scorers.version(database, name, number)
+
+
+def _check_enough(database: Database, name: str, since: date) -> None:
+    fewest = monitoring.FEWEST_TO_MEASURE
+    if (found := stored.count(database, name, stored.Filter(since=since), fewest - 1)) is not None:
+        raise DataError(
+            f"Decisions made on or after {since}: {found}. It takes at least {fewest} to learn "
+            "from, so choose an earlier day."
+        )
 
 
 def reviewed_flags(database: Database, name: str) -> int:
