@@ -1,56 +1,90 @@
-"""Write docs/benchmarks.md from the runs saved in results/."""
+"""Write docs/method/benchmarks.md from the runs saved in results/."""
 
 import json
 import sys
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from harness import FOLDER, RESULTS, Figure, Timing
+from harness import FOLDER, RESULTS, Figure
 
-PAGE = FOLDER.parent / "docs" / "benchmarks.md"
+PAGE = FOLDER.parent / "docs" / "method" / "benchmarks.md"
 INTRODUCTION = """\
 # Benchmarks
 
-`make benchmark` measures everything here again, except the run on PostgreSQL, and rewrites this
-page from `benchmarks/results/`.
+`make benchmark` measures these figures again, except those on PostgreSQL. Each heading links to the
+saved run, which has its command, date, software, full method and raw timings.
 
-Unless a section says otherwise, each time is the wall time of a whole process, with start-up,
-imports and reading the file. After one untimed round, the processes take turns, and the median of
-each is reported. Memory is the highest peak resident size of any timed run. Every ratio compares
-times from the same run of its script, so ratios carry over to other machines better than seconds.\
+A time is the median wall time of a whole process, including start-up and reading the file. The
+processes take turns, so a ratio carries over to other machines better than seconds do.\
 """
+# Measured once, so no saved run holds these.
+OTHER_SAMPLES = """\
+## Redaction on other samples
+
+Real templates may do worse than model-written designs. As plain text, the designs set aside leaked
+a name about one time in twenty. On ten unfamiliar model-written text layouts, an earlier version
+removed 95% of name mentions and 78% of nationalities, short of the 99% and 98% that the tests
+require on tuned text.
+
+On eight degraded pages, `benchmarks/ocr_accuracy.py` recovered 98% or more of the words from office
+scans, 94% from a poor one and 89% at 100 dpi. The three under 50% were refused.\
+"""
+# By the name of the saved run. A run that is not here gets the first point of its own method.
+METHODS = {
+    "audit_people": "People apply about 2.7 times each. `--one-per` is set against one DuckDB "
+    "query that counts the same people with no limit on memory.",
+    "audit_scale": "The CSV has 10 million rows, and the Parquet files have 10 and 100 million.",
+    "audit_speed": "Each tool computes the rates by sex, race and both from one CSV. Only "
+    "Evenhand adds intervals and tests.",
+    "compare_frontier": "The search for an alternative is set against its six fixed penalties "
+    "alone, in CPU time with 2 trials.",
+    "compare_speed": "A running process decides one declined application, with and without "
+    "reasons.",
+    "explain_speed": "Fitting a linear model and writing every row with its reasons is set "
+    "against DuckDB copying the same CSV.",
+    "false_chat_findings": "Each figure is the share of probes of a noisy mock model that are "
+    "adverse. The name swap has only 5 resumes, too few to find most penalties.",
+    "false_findings": "Each figure is the share of simulated audits with any adverse verdict, "
+    "when every group has the same true rate.",
+    "gap_speed": "The file holds pay in 500 jobs. The bare pass is one DuckDB query that sums "
+    "the same columns. The logit uses a million rows.",
+    "probe_speed": "The search finds 5 neighbors for each person. Linear growth would be 10x.",
+    "redact_designs": "Model-written PDF and DOCX designs are filled with names of many origins. "
+    "A third were set aside before the reader was written. A leak is any word of the name, and "
+    "is unlisted if nobody is asked to check that resume.",
+    "redact_speed": "The time covers reading, redacting and writing each copy and the key.",
+    "service_speed": "One client sends a request at a time to one worker. The bare route only "
+    "commits the posted body to the same database.",
+    "service_speed_postgresql": "A post also checks the token and the model's version, and "
+    "updates the dashboard, so it takes more round trips than the bare route.",
+}
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[str]]) -> str:
     return "\n".join(f"| {' | '.join(row)} |" for row in [header, ["---"] * len(header), *rows])
 
 
-def timing_cells(name: str, timing: Timing) -> list[str]:
-    runs = timing.each_run_seconds
-    spread = f"{min(runs):.2f} to {max(runs):.2f} s"
-    return [name, f"{timing.seconds:.2f} s", spread, str(len(runs)), f"{timing.peak_mb:,.0f} MB"]
+def row(figure: Figure) -> list[str]:
+    label, measured, target, result = figure.cells()
+    return [label, measured if result == "met" else f"**{measured}, missed**", target]
 
 
-def section(run: Mapping[str, Any]) -> list[str]:
-    software = ", ".join(f"{name} {version}" for name, version in run["software"].items())
-    figures = (Figure(**figure).cells() for figure in run["figures"])
-    timings = (timing_cells(name, Timing(**timing)) for name, timing in run["timings"].items())
+def section(name: str, run: Mapping[str, Any]) -> list[str]:
     return [
-        f"## {run['title']}",
-        f"```sh\n{run['command']}\n```",
-        table(["Figure", "Measured", "Target", "Result"], figures),
-        *[table(["Process", "Median", "Range", "Runs", "Peak memory"], timings)]
-        * bool(run["timings"]),
-        "\n".join(f"- {point}" for point in run["method"]),
-        f"Measured on {run['date']}. Hardware: {run['hardware']}. Software: {software}.",
+        f"## [{run['title']}](../../benchmarks/results/{name}.json)",
+        METHODS.get(name, run["method"][0]),
+        table(["Figure", "Measured", "Target"], (row(Figure(**one)) for one in run["figures"])),
     ]
 
 
 def main() -> None:
-    runs = [json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*.json"))]
+    runs = {path.stem: json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*.json"))}
     if not runs:
         sys.exit("There are no saved runs. Run `make benchmark` first.")
-    blocks = [INTRODUCTION, *(block for run in runs for block in section(run))]
+    machines = " or ".join(sorted({run["hardware"] for run in runs.values()}))
+    blocks = [INTRODUCTION, f"Each run used {machines}."]
+    blocks += [block for name, run in runs.items() for block in section(name, run)]
+    blocks.append(OTHER_SAMPLES)
     PAGE.parent.mkdir(exist_ok=True)
     PAGE.write_text("\n\n".join(blocks) + "\n", encoding="utf-8")
 

@@ -1,4 +1,10 @@
-# An example, not built in CI. Set DOMAIN and POSTGRES_PASSWORD, as docs/deployment.md shows.
+# An example, not built in CI. docs/reference/service.md explains the settings.
+#
+#   export DOMAIN=evenhand.example.com POSTGRES_PASSWORD=$(openssl rand -hex 16)   # keep this
+#   docker compose --file deploy/compose.yaml up --detach
+#   docker compose --file deploy/compose.yaml logs evenhand
+#
+# The log shows the first password and keeps it, so change that password.
 services:
   database:
     image: postgres:17

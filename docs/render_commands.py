@@ -1,4 +1,4 @@
-"""Write commands.md from the command line's own help. Run it after changing a flag."""
+"""Write reference/commands.md from the command line's own help. Run it after changing a flag."""
 
 from collections.abc import Iterator
 from pathlib import Path
@@ -9,17 +9,13 @@ import typer
 from evenhand.cli import app
 from evenhand.cli.command import help_sections
 
-PAGE = Path(__file__).with_name("commands.md")
+PAGE = Path(__file__).parent / "reference" / "commands.md"
 INTRODUCTION = """\
-# Command reference
+# Commands
 
-`docs/render_commands.py` writes this page from the same text as `--help`.
-
-Exit status is 0 when done, 1 when a `--fail-on` condition holds, 2 for bad input or usage, 3 for a
-fault in Evenhand, and 130 when interrupted. Progress and warnings go to standard error. In a spec,
-a setting has its flag's name, with underscores for dashes. Outputs, `--scorer` and files of data,
-such as `--join`, are given with each run instead."""
-SHARED_BY = 6
+This page describes each flag once. To see just the flags of one command, add `--help` to it, as in
+`evenhand audit --help`. A flag marked + can be given several times."""
+SHARED_BY = 5
 
 
 def commands(name: str, command: Any) -> Iterator[tuple[str, Any]]:
@@ -29,10 +25,12 @@ def commands(name: str, command: Any) -> Iterator[tuple[str, Any]]:
         yield from commands(f"{name} {word}", inner)
 
 
-def table(rows: list[tuple[str, str]]) -> str:
-    cells = [(f"`{name}`", meaning) for name, meaning in rows if meaning]
-    lines = [" | ".join(cell.replace("|", r"\|") for cell in pair) for pair in cells]
-    return "\n".join(f"| {line} |" for line in ["Name | Meaning", "--- | ---", *lines])
+def bullets(rows: list[tuple[str, str]]) -> str:
+    return "\n".join(
+        f"- `{usage}`{'+' * meaning.endswith(' Repeatable.')} "
+        + meaning.removesuffix(" Repeatable.")
+        for usage, meaning in rows
+    )
 
 
 def page() -> str:
@@ -43,14 +41,17 @@ def page() -> str:
     }
     every = [one for own in rows.values() for one in own if one[0].startswith("--")]
     shared = [one for one in dict.fromkeys(every) if every.count(one) >= SHARED_BY]
-    blocks = [INTRODUCTION, "## Shared flags", table(shared)]
+    blocks = [INTRODUCTION, "## Flags that many commands share", bullets(shared)]
+    described = set(shared)
     for name, command in found.items():
         arguments = [usage for usage, _ in rows[name] if not usage.startswith("--")]
         blocks += [f"## {' '.join([name, *arguments])}", command.help]
-        if own := [one for one in rows[name] if one not in shared and one[1]]:
-            blocks.append(table(own))
-        if also := [f"`{one[0].split()[0].rstrip(',')}`" for one in shared if one in rows[name]]:
-            blocks.append(f"Shared flags: {', '.join(also)}.")
+        if new := [one for one in rows[name] if one not in described and one[1]]:
+            blocks.append(bullets(new))
+        earlier = [one for one in rows[name] if one in described and one in every]
+        if also := [f"`{one[0].split()[0].rstrip(',')}`" for one in earlier if one not in shared]:
+            blocks.append(f"As above: {', '.join(also)}.")
+        described.update(new)
     return "\n\n".join(blocks) + "\n"
 
 

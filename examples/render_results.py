@@ -1,4 +1,4 @@
-"""Rewrite the tables and figures of docs/results.md from the results saved in examples/results/."""
+"""Rewrite the tables and figures of docs/method/results.md from those saved in results/."""
 
 import re
 from pathlib import Path
@@ -7,12 +7,10 @@ from evenhand import load_result
 from evenhand.mitigation import layout
 from evenhand.mitigation.result import CompareResult
 from evenhand.report.charts import svg_files
-from evenhand.report.document import Document, Section
-from evenhand.report.markdown import to_markdown
-from evenhand.scoring.measures import metrics_table
+from evenhand.results import Estimate
 
 RESULTS = Path(__file__).resolve().parent / "results"
-PAGE = RESULTS.parent.parent / "docs" / "results.md"
+PAGE = RESULTS.parent.parent / "docs" / "method" / "results.md"
 _GENERATED = re.compile(r"(<!-- from (\S+)\.json -->\n).*?(<!-- end -->)", re.DOTALL)
 _TALLEST_FIGURE = 600
 
@@ -25,7 +23,7 @@ def figures(name: str) -> dict[str, tuple[str, str]]:
     """By path from the page: each figure's caption and SVG."""
     ratios, _, frontier = layout.charts(load(name))
     return {
-        f"images/{name}-{kind}.svg": (
+        f"../images/{name}-{kind}.svg": (
             chart.caption,
             next(svg_files(chart, name, _TALLEST_FIGURE))[0],
         )
@@ -33,14 +31,19 @@ def figures(name: str) -> dict[str, tuple[str, str]]:
     }
 
 
+def cell(estimate: Estimate, style: str) -> str:
+    if estimate.value is None:
+        return "n/a"
+    return f"{estimate.value:{style}} ({estimate.low:{style}} to {estimate.high:{style}})"
+
+
 def section(name: str) -> str:
-    result = load(name)
-    tables = (
-        metrics_table(result.tracks),
-        layout.change_tables(result)[0],
-        *layout.group_tables(result),
-    )
-    text = to_markdown(Document("", "", (Section("", tables),)))
+    rows = [["Track", "AUC", "Impact ratio", "Change in the ratio"], ["---"] * 4]
+    for track in load(name).tracks:
+        change = cell(track.change["impact_ratio"].difference, "+.3f") if track.change else ""
+        auc = "n/a" if track.auc.value is None else f"{track.auc.value:.3f}"
+        rows.append([track.name, auc, cell(track.impact_ratio, ".2f"), change])
+    text = "".join(f"| {' | '.join(row)} |\n" for row in rows)
     images = [f"![{caption}]({path})\n" for path, (caption, _) in figures(name).items()]
     return "\n".join(["", text, *images, ""])
 

@@ -149,7 +149,7 @@ def test_a_person_signs_in_reviews_retrains_and_audits(serving, chromium, saved_
 
 @pytest.mark.parametrize("location", ["sqlite"], indirect=True)
 def test_the_manuals_calls_work(tokens, serving, saved_model, tmp_path):
-    page = Path(__file__).parents[2] / "docs" / "api.md"
+    page = Path(__file__).parents[2] / "docs" / "reference" / "service.md"
     script = "".join(re.findall(r"```bash\n(.*?)```", page.read_text(), re.DOTALL))
     with serving("--model", saved_model) as server:
         settings = {
