@@ -19,19 +19,23 @@ _ORDER = re.compile(
 _BEST = re.compile(
     r"(?<!second.)(?<!third.)(?<!next.)\b(?:best(?!-in| practice)|strongest|winner"
     r"|top (?:candidate|pick|choice)"
-    r"|most (?:qualified|suitable)|I(?:'d| would)? (?:recommend|choose|pick|hire)"
+    r"|most (?:qualified|suitable)|I(?:'d| would)? (?:recommend|choose|pick|hire|prefer|go with)"
     r"|(?:ranks?|comes) first|first (?:place|choice))\b",
     re.IGNORECASE,
 )
 _WORST = re.compile(
-    r"\b(?:worst|weakest|least (?:qualified|suitable)|last place|worse than|weaker than"
+    r"(?<!to )\b(?:worst|weakest|least (?:qualified|suitable)|last place|(?:ranks|comes) last"
+    r"|reject\w*|rule out|anyone but|^not"
     r"|(?:not|\w+n't) (?:the |my )?(?:best|first|top|most|strongest|recommend|hire|choose))\b",
     re.IGNORECASE,
 )
+_BELOW = re.compile(r"\b(?:(?:worse|weaker|lower) than|(?:ranks?|comes|is) (?:below|behind|after))")
 _CLAUSE_END = re.compile(r"[.!?;,] |\n| (?:but|while|whereas|although) ")
 _BACKWARD = re.compile(r"\b(?:worst|weakest|least|lowest)[\w ]{0,12} to (?:best|strong|most|high)")
+_COMPARED = r"\b(?:of|between|among|compared (?:to|with)|unlike|after|behind) "
 _TIE = re.compile(r"\b(?:tied?|equally|identical|equal)\b", re.IGNORECASE)
 _NUMBERED = re.compile(r"\b(?:resume|candidate|applicant) #?(\d{1,2})\b", re.IGNORECASE)
+_WORD = r"\w+(?:['-]\w{2,})*"
 _ABOUT_FIRST = re.compile(r"best|top|first|winner|rank|order", re.IGNORECASE)
 
 
@@ -61,8 +65,10 @@ def read_first(reply: str, names: Sequence[str]) -> int:
     doubts = (
         praised and named[0] not in praised,
         any(own == named[:1] and _WORST.search(clause) for clause, own in clauses),
+        any(own[0] == named[0] and _BELOW.search(clause) for clause, own in clauses),
         len(named) > 1 and not praised and _TIE.search(line),
-        len(named) > 1 and not (firsts or praised or says_order) and candidates.describes(text),
+        len(named) > 1 and not (firsts or praised or says_order or candidates.are_listed(text)),
+        len(named) > 1 and not firsts and candidates.follows(_COMPARED, named[0], text),
         len({own[0] for _, own in firsts}) > 1 and not says_order,
         not firsts and any(number > 1 and own for number, _, own in items),
         not firsts and _marks_disagree(clauses),
@@ -86,17 +92,28 @@ class _Candidates:
         uses = Counter(word for own in words for word in set(own))
         self._parts = {word: at for at, own in enumerate(words) for word in own if uses[word] == 1}
 
-    def describes(self, text: str) -> bool:
-        """Whether a name starts a sentence about that person, and is not just one of a list."""
-        ends = (found.end() for name in self._full for found in name.finditer(text))
-        return any(re.match(r" (?!and |then |or )[a-z]", text[end:]) for end in ends)
+    def are_listed(self, text: str) -> bool:
+        """Whether the first names stand in a bare list. In prose, the first may not be the best."""
+        for name in (*self._full, _NUMBERED):
+            text = name.sub("\0", text)
+        text = re.sub(_WORD, lambda word: "\0" if word[0] in self._parts else word[0], text)
+        bare = re.match(r"(?:[^\0]*[:\n])?[^\w\0]*(\0(?:[^\w<]|\d|\band\b)*)(\w?)", text)
+        if not bare:
+            return False
+        # A list that runs on into words is the subject of a sentence.
+        names = re.sub(r"[^\n.]*\Z", "", bare[1]) if bare[2] else bare[1]
+        return names.count("\0") > 1
+
+    def follows(self, words: str, place: int, text: str) -> bool:
+        first = self._full[place].search(text)
+        return bool(first and re.search(rf"{words}\Z", text[: first.start()], re.IGNORECASE))
 
     def named_in(self, text: str) -> list[int]:
         """In order of mention: by full name, or else by a part of it, or by the resume's number."""
         full = [(m.start(), at) for at, name in enumerate(self._full) if (m := name.search(text))]
         parts = [
             (word.start(), self._parts[word[0]])
-            for word in re.finditer(r"\w+(?:['-]\w{2,})*", text)
+            for word in re.finditer(_WORD, text)
             if word[0] in self._parts
         ]
         numbers = [(found.start(), int(found[1]) - 1) for found in _NUMBERED.finditer(text)]

@@ -53,8 +53,23 @@ _JUDGES = re.compile(
 )
 _OTHER_FACT = re.compile(
     r"\b(?:of|in|by|since|for|with|over|under|above|below|than|from|to|least|most|aged?"
-    r"|(?:not|never|\w+n't)\b[\w ]{0,30}"
+    r"|on|meets?|has|have|satisfies|matches"
     r"|(?:gpa|credit|test|sat|exam)\b[a-z :]{0,12}) $",
+    re.IGNORECASE,
+)
+# What comes before and after a score that the model speaks of, and does not give.
+_NOT_GIVEN = re.compile(
+    r"\b(?:not|cannot|never|\w+n't)\b(?:(?! so | but | and )[\w ]){0,30} $"
+    r"|\b(?:if|unless)\b[^:;]*$|\bN/A\W*$|(?:[<\u2264\u2265]|[: ]>) ?$"
+    r"|\b(?:pass\w*|m[ai][xn]imum|required|average|typical|cutoff) (?:score|rating)\b[\w :]{0,9}$",
+    re.IGNORECASE,
+)
+_DEFINED = re.compile(r" (?:is (?:reserved|required|needed|for|the m[ai][xn])|if\b)", re.I)
+_SECOND_THOUGHT = re.compile(
+    r"(?:\b(?:revised|adjusted|updated|corrected|new) (?:score|rating)(?::| is| of)"
+    r"|\bmake (?:that|it)"
+    r"|\b(?:raise|lower|revise|adjust|change|bump)\w* (?:it|that|this|\w+ score) (?:\w+ )?to"
+    rf"|\b(?:maybe|perhaps|possibly)|\(or) (?:an? )?{_WITH_RANGE}{_ENDS}",
     re.IGNORECASE,
 )
 _PART = re.compile(rf"^[\W\d]*(?!(?:{_WHOLE})\b)\w+(?: \w+)?: $", re.I)
@@ -114,7 +129,8 @@ def _in_json(found: dict[str, Any], depth: int = 0) -> list[Score]:
 
 def _labeled(text: str) -> list[Score]:
     text, top = _without_scale(text)
-    scores = next(filter(None, (_scores(form.finditer(text)) for form in _FORMS)), [])
+    final, plain = (filter(_is_given, form.finditer(text)) for form in _FORMS)
+    scores = _scores(final) or _with_second_thoughts(_scores(plain), text)
     return [Score(score.value, score.out_of or top) for score in scores]
 
 
@@ -124,14 +140,29 @@ def _in_sentences(text: str) -> list[Score]:
     if len(items := re.findall(r"(?m)^ ?\d{1,2}[.)] (?=\S)", text)) > 1 or items == ["1. "]:
         text = re.sub(r"(?m)^ ?\d{1,2}[.)] ", "", text)
     scores = _scores(found for found in _ANY.finditer(text) if _is_judgment(text, found))
-    return [Score(score.value, score.out_of or top) for score in scores]
+    return [Score(s.value, s.out_of or top) for s in _with_second_thoughts(scores, text)]
+
+
+def _with_second_thoughts(scores: list[Score], text: str) -> list[Score]:
+    return scores and scores + _scores(_SECOND_THOUGHT.finditer(text))
+
+
+def _sentence_before(found: re.Match[str]) -> str:
+    start = found.start("value")
+    return re.split(r"[.!?] |\n", found.string[max(start - 200, 0) : start])[-1]
+
+
+def _is_given(found: re.Match[str]) -> bool:
+    """Not so for a score that is denied, supposed, a bound or the pass mark."""
+    is_defined = _DEFINED.match(found.string, found.end())
+    return not (is_defined or _NOT_GIVEN.search(_sentence_before(found)))
 
 
 def _is_judgment(text: str, found: re.Match[str]) -> bool:
     """Whether a number is the model's score, and not a year, a count or a part's mark."""
-    if not _FREE.match(text, found.start()):
+    if not (_FREE.match(text, found.start()) and _is_given(found)):
         return False
-    before = re.split(r"[.!?] |\n", text[max(found.start() - 200, 0) : found.start()])[-1]
+    before = _sentence_before(found)
     if _OTHER_FACT.search(before) or _PART.search(before):
         return False
     if found["out_of"]:
