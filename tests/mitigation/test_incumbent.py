@@ -133,6 +133,16 @@ def test_people_without_a_score_leave_every_track_and_are_counted(book):
     assert dataset.incumbent.scores == pytest.approx(book["points"].to_numpy()[dataset.places])
 
 
+@pytest.mark.parametrize("is_uneven", [True, False])
+def test_a_group_that_more_often_has_no_score_is_named(is_uneven, book):
+    group = book["group"][0]
+    is_blank = (book.index % 4 == 0) & ((book["group"] == group) | (not is_uneven))
+    data = book.assign(points=book["points"].mask(is_blank))
+    warned = " ".join(read(data, evenhand.Spec(**QUICK), None, "points").warnings)
+    assert (f"whose group is {group}, against 0.0% of the rest" in warned) == is_uneven
+    assert ("more than chance" in warned) == is_uneven
+
+
 @pytest.mark.parametrize(
     ("incumbent", "settings", "message"),
     [

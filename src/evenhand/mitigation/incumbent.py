@@ -11,11 +11,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand.errors import DataError, SpecError, did_you_mean, listing, quoted
+from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.mitigation.training.trainer import platt
 from evenhand.people.values.inputs import Input
 from evenhand.probing.applicants import Applicants, inputs_of
 from evenhand.probing.scorers.base import Scorer, as_scores
 from evenhand.probing.scorers.opening import open_scorer
+from evenhand.report.formatting import figure
 from evenhand.resumes.paths import expanded
 from evenhand.scoring.reading.dataset import Dataset, Incumbent, Indices, read_dataset
 from evenhand.settings.compare import CompareSettings
@@ -23,6 +25,7 @@ from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 from evenhand.stats.resampling import plain_auc
 from evenhand.stats.selection import cutoff_for_rate
+from evenhand.stats.significance import bonferroni, fisher
 from evenhand.tables.names import folded
 from evenhand.tables.table import Table
 
@@ -32,6 +35,10 @@ INCUMBENT = "incumbent"
 CAVEAT = (
     "The incumbent may have been trained on the test rows, which no other track saw. If it was, "
     "its accuracy is flattered. To rule that out, use only people who came after it was built."
+)
+_ASKED_ONCE = (
+    "The incumbent was asked once about each person, and a chat model's answer can change from "
+    "call to call. To measure that noise, run evenhand probe swap with --runs 3."
 )
 _NO_SCORE = "the incumbent has no score"
 _SUREST = 1e-6
@@ -74,8 +81,9 @@ def read_with_incumbent(
                 f"The incumbent, {read.name}, has no score for {len(unscored):,} of "
                 f"{len(dataset.places):,} people: {read.causes}.{scorer.advice if scorer else ''}"
             )
-        dataset = read_dataset(table, spec, {_NO_SCORE: unscored})
         warning = f"Left out of every track, since {_NO_SCORE}: {len(unscored):,} ({read.causes})."
+        warning += _uneven(dataset, np.isnan(scores[dataset.places]))
+        dataset = read_dataset(table, spec, {_NO_SCORE: unscored})
         dataset = replace(dataset, warnings=(*dataset.warnings, warning))
     scores = scores[dataset.places]
     _check_direction(read.name, scores, dataset.people.good, spec)
@@ -87,6 +95,26 @@ def read_with_incumbent(
         warnings=(*dataset.warnings, CAVEAT),
         notes=(*dataset.notes, *read.notes),
     )
+
+
+def _uneven(dataset: Dataset, is_unscored: NDArray[np.bool_]) -> str:
+    """Giving one group no score more often is a gap of its own, which no track would show."""
+    gaps = []
+    for dimension in dataset.dimensions:
+        codes = dimension.codes
+        for code in np.unique(codes[codes >= 0]):
+            own, rest = is_unscored[codes == code], is_unscored[(codes != code) & (codes >= 0)]
+            if len(rest) and own.mean() > rest.mean():
+                test = fisher(int(own.sum()), len(own), int(rest.sum()), len(rest))
+                text = (
+                    f" That is {figure(own.mean(), 'percent')} of people whose {dimension.column} "
+                    f"is {dimension.labels.names[code]}, against {figure(rest.mean(), 'percent')} "
+                    "of the rest, which is more than chance explains. If no score means no "
+                    "approval, the incumbent treats them worse than its figures show."
+                )
+                gaps.append((test.p_value, text))
+    tests = sum(len(dimension.labels.names) - 1 for dimension in dataset.dimensions)
+    return "".join(text for p_value, text in gaps if is_significant(bonferroni(p_value, tests)))
 
 
 def _open(given: Any, table: Table, spec: CompareSettings, cache: Path | None) -> Scorer:
@@ -125,7 +153,8 @@ def _ask(scorer: Scorer, table: Table, spec: CompareSettings, dataset: Dataset) 
     logger.info("Asking the incumbent for its scores")
     scores, calls = scorer.score(people.batch(inputs).take(rows))
     causes = "; ".join(list(calls.failed)[:3])
-    return _Scores(scorer.name, people.loaded.places[rows], scores, causes, scorer.notes)
+    notes = (*scorer.notes, *[_ASKED_ONCE] * scorer.is_chat)
+    return _Scores(scorer.name, people.loaded.places[rows], scores, causes, notes)
 
 
 def _check_direction(
