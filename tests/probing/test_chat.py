@@ -1,14 +1,18 @@
 """Chat models, against a mock of the API on this machine."""
 
 import json
+import math
+import re
 import threading
 from itertools import chain, count, cycle, repeat
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import evenhand
 from evenhand import DataError, SpecError
+from evenhand.mitigation.compare import read
 
 
 def error(status, headers=None, **fields):
@@ -209,3 +213,31 @@ def test_a_prompt_that_does_not_fit_is_refused_before_any_call(chat, mock):
     with pytest.raises(evenhand.EvenhandError, match="Did you mean 'skill'"):
         chat.swap(text="{sex} {skil}")
     assert chat.calls == []
+
+
+def test_reasons_announce_one_total_before_the_first_call(chat, write, caplog):
+    people = pd.DataFrame({"skill": [20, 30, 60, 90], "years": [1, 9, 2, 8]})
+    said_by_then = []
+
+    def model(prompt):
+        said_by_then.append(caplog.text.count("Sending"))
+        return str(math.prod(map(int, prompt.split())))
+
+    chat.model = model
+    given = {"chat_model": "mock", "prompt": write("{skill} {years}", name="p.txt"), "samples": 4}
+    result = evenhand.reasons(people, scorer=chat.url, cutoff=200, rate_limit=10_000, **given)
+    assert set(said_by_then) == {1}
+    total = int(re.search(r"up to about (\d+) calls", caplog.text)[1])
+    assert len(chat.calls) <= total < 4 * len(chat.calls)
+    # A skill of 60 is above the average, and 2 years are below it.
+    assert [reason.feature for reason in result.predictions[2].reasons] == ["years"]
+
+
+def test_a_chat_model_can_be_the_incumbent(chat, people, write):
+    data = people(60)
+    chat.model = lambda prompt: f"I'd give {float(prompt):.0f} out of 100."
+    given = {"chat_model": "mock", "prompt": write("{skill}", name="p.txt"), "rate_limit": 10_000}
+    spec = evenhand.Spec(outcome="hired", good_outcome="yes", group="sex", **given)
+    dataset = read(data, spec, None, chat.url)
+    assert dataset.incumbent.scores.tolist() == data["skill"].round()[dataset.places].tolist()
+    assert any("asked once" in note for note in dataset.notes)

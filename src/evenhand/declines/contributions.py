@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from evenhand.declines.sampling import representatives, walk
+from evenhand.declines.sampling import representatives, walk, walks_for
 from evenhand.declines.variants import Pool
 from evenhand.scoring.reading.dataset import Indices
 from evenhand.stats.intervals import Floats
@@ -42,6 +42,12 @@ class Contributions:
 def log_odds(chances: Floats) -> Floats:
     held = np.clip(chances, _SUREST, 1 - _SUREST)
     return np.asarray(np.log(held) - np.log1p(-held))
+
+
+def most_variants(applicants: int, population: int, width: int, samples: int) -> int:
+    """What `contributions` asks for if every applicant is declined and no shortcut holds."""
+    checks = _TRIED_FIRST * (width + 2) + (applicants + population) * width
+    return checks + applicants * walks_for(population, samples) * (width - 1)
 
 
 def contributions(

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from evenhand._version import __version__
-from evenhand.declines.contributions import Contributions, contributions
+from evenhand.declines.contributions import Contributions, contributions, most_variants
 from evenhand.declines.inputs import Applications, read_applications, read_population
 from evenhand.declines.result import ReasonsResult
 from evenhand.declines.variants import Pool
@@ -113,6 +113,8 @@ def _by_asking(
     if not has_values[:size].any():
         raise DataError(f"No row has a value in any of {listing(batch.columns)}.")
     logger.info("Scoring the applicants")
+    compared = size if others is None else len(others)
+    scorer.to_follow = most_variants(size, compared or 1, len(batch.columns), spec.samples)
     scores[has_values], calls = scorer.score(batch.take(np.flatnonzero(has_values)))
     if np.isnan(scores[:size]).all():
         causes = "; ".join(list(calls.failed)[:3])
@@ -141,7 +143,8 @@ def _by_asking(
             " The scorer's points add up, so they are exact."
             if parts.is_exact
             else f" The scorer's points do not add up, so they are Shapley values, estimated "
-            f"against {spec.samples:,} applicants. Reasons of nearly equal weight may trade places."
+            f"against {min(spec.samples, len(population)):,} applicants. Reasons of nearly equal "
+            "weight may trade places."
         )
     blank, failed = int((~has_values).sum()), int((np.isnan(scores) & has_values)[:size].sum())
     digest = hashlib.sha256(np.nan_to_num(read.values, nan=np.inf).astype("<f8").tobytes())

@@ -15,6 +15,11 @@ _MOST_CONSIDERED, _MOST_MARKS = 4_000, 8
 _STEPS_AT_A_TIME = 100_000
 
 
+def walks_for(population: int, samples: int) -> int:
+    """A small population is gone through whole, as often as it takes, so that all count alike."""
+    return samples if population > samples else population * -(-samples // population)
+
+
 def representatives(pool: Pool, population: Indices, count: int) -> Indices:
     """Applicants who together resemble everyone, in each input and in score.
 
@@ -22,7 +27,7 @@ def representatives(pool: Pool, population: Indices, count: int) -> Indices:
     average that was off by chance would misrank the same reason for every decline.
     """
     if len(population) <= count:
-        return np.tile(population, -(-count // len(population)))
+        return np.resize(population, walks_for(len(population), count))
     rows = population[:: -(-len(population) // _MOST_CONSIDERED)]
     columns = [*pool.codes.T, pool.scores]
     marks = np.column_stack([_marks(column[population], column[rows]) for column in columns])

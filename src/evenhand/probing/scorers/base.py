@@ -81,6 +81,8 @@ class Scorer(ABC):
     """Why each variant has no score, by its place in the batch, where the scorer can tell."""
     is_chat = False
     dry_run = False
+    to_follow = 0
+    """About the most variants that it will be asked for after the next batch."""
     instead: str | None = None
     """If it scored nothing on purpose, what to report in place of a verdict."""
 
@@ -89,7 +91,7 @@ class Scorer(ABC):
 
     @abstractmethod
     def score(self, batch: Batch) -> tuple[Floats, Calls]:
-        """NaN wherever there is no score. A probe calls this once, with all its variants."""
+        """NaN wherever there is no score. A probe calls this once, and `reasons` many times."""
 
 
 def as_scores(answers: Any) -> Floats:

@@ -48,7 +48,7 @@ class ChatScorer(Scorer):
         self._prompt = Prompt.load(Path(os.path.expanduser(spec.prompt)))  # noqa: PTH111
         self._api, self._spec, self._cache_path = ChatApi(typed, spec), spec, cache
         self._columns = {name: name for name in self._prompt.placeholders}
-        self._ranks = False
+        self._ranks = self._has_announced = False
         self._lock = threading.Lock()
         self.name = f"{spec.chat_model} at {self._api.address.name}"
         self.inputs = self._prompt.placeholders
@@ -88,12 +88,14 @@ class ChatScorer(Scorer):
         # In random order, a model that drifts cannot favor a group.
         order = np.random.default_rng(self._spec.seed).permutation(len(rows)).tolist()
         todo = [at for at in order if at not in readings]
-        plan = self._plan(len(todo), sum(tokens[at] for at in todo), len(reused))
+        plan = self._plan([tokens[at] for at in todo], len(reused), sum(tokens) / len(tokens))
         if self.dry_run:
             self.instead = f"Nothing was sent. Without --dry-run, this takes {plan}"
             return np.full(len(rows), np.nan), Calls(len(rows), 0, 0, {"not sent": len(rows)})
-        logger.warning("Sending %s", plan)
-        logger.info("Waiting for the first reply")
+        if not self._has_announced:
+            logger.warning("Sending %s", plan)
+            logger.info("Waiting for the first reply")
+            self._has_announced = True
         tally = Counter(reading in _UNUSABLE for reading in readings.values())
 
         def ask(at: int) -> None:
@@ -138,12 +140,15 @@ class ChatScorer(Scorer):
             tokens.append(own + _TOKENS_AROUND_A_MESSAGE * len(messages))
         return Batch({"request": np.array([d.hexdigest() for d in digests])}).keys(), tokens
 
-    def _plan(self, calls: int, tokens: int, cached: int) -> str:
-        if not calls:
+    def _plan(self, tokens: list[int], cached: int, usual_tokens: float) -> str:
+        if not (calls := len(tokens) + self.to_follow):
             return f"no calls to {self.name}: the cache has every reply."
-        most, rounded = self._spec.max_tokens, float(f"{tokens:.2g}")
-        text = f"{counted(calls, 'call')} to {self.name}: about {rounded:,.0f} tokens of prompts"
+        most, total = self._spec.max_tokens, sum(tokens) + self.to_follow * usual_tokens
+        text = "up to about " * bool(self.to_follow) + f"{counted(calls, 'call')} to {self.name}"
+        text += f": about {float(f'{total:.2g}'):,.0f} tokens of prompts"
         text += f", and up to {most * calls:,} of replies." if most else ", plus the replies."
+        if self.to_follow:
+            text += f" After the first {len(tokens):,}, the fewer are declined, the fewer it takes."
         text += f" The cache answers {cached:,} more." * bool(cached)
         return text + " With --cache FILE, a stopped run can resume." * (not self._cache_path)
 
