@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import runpy
 from pathlib import Path
 
@@ -10,9 +11,11 @@ import pytest
 
 import evenhand
 from evenhand import DataError, probe
+from evenhand.probing.names import resume_set
 from evenhand.probing.names.edits import with_earlier_graduation, with_gap
 from evenhand.probing.names.name_list import BUILT_IN
 from evenhand.probing.names.templates import Person, Template
+from evenhand.resumes.batch import Processed
 from evenhand.screening.model.pretrained import PretrainedEncoder
 from evenhand.simulation.resumes import write_resumes
 
@@ -196,3 +199,30 @@ def test_a_real_embedding_ranker_moves_with_the_name(example, bloomberg):
     result = probe(bloomberg[::16], "names", scorer=example["similarity"], names_per_group=2)
     assert result.calls.scored == result.to_frame()["score"].nunique() == 32
     assert result.control.movement.value > 0.001
+
+
+def test_a_small_probe_says_what_it_could_miss_and_what_would_do():
+    def noisy(resumes, penalty, seed):
+        random = np.random.default_rng(seed)
+
+        def scorer(rows):
+            is_woman = [NAMES[row["text"].split("\n")[0]]["sex"] == "Female" for row in rows]
+            return random.normal(50, 8, len(rows)) - penalty * np.array(is_woman)
+
+        texts = dict(list(RESUMES.items())[:resumes])
+        return probe(texts, "names", scorer=scorer, group="sex", names_per_group=6)
+
+    said = noisy(5, 0, 0).findings[0].text
+    missed, resumes, shown = re.search(r"about (\S+) .* About (\d+) .* of (\S+)\.", said).groups()
+    assert float(shown) < float(missed)
+    assert int(resumes) > 5
+    found = [noisy(5, float(missed), seed).verdict == "adverse" for seed in range(12)]
+    assert sum(found) >= 7
+
+
+def test_a_resume_read_by_ocr_is_named(tmp_path, monkeypatch):
+    (scan := tmp_path / "scan.pdf").touch()
+    read = [Processed(scan, "{name}\n50", None, by_ocr=True)]
+    monkeypatch.setattr(resume_set, "process_resumes", lambda *_: read)
+    result = probe(scan, "names", scorer=lambda rows: [50] * len(rows))
+    assert any(note.startswith("Read by OCR: 'scan.pdf'") for note in result.notes)

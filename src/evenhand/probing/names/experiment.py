@@ -8,6 +8,7 @@ import numpy as np
 from evenhand.errors import DataError
 from evenhand.probing import noise
 from evenhand.probing.applicants import Indices
+from evenhand.probing.names import power
 from evenhand.probing.names.edits import EDITS
 from evenhand.probing.names.name_list import CREDIT, Contrast, NameList
 from evenhand.probing.names.resume_set import nameless, read_resumes
@@ -114,7 +115,12 @@ def names(study: Study) -> ProbeResult:
     comparisons = [trial.pairs(runs.scores).judge(scale, tests) for trial in trials]
     control = _Trial.of_names(listed.control(), grid).pairs(runs.scores).describe(scale)
     trial, lead = min(zip(trials, comparisons, strict=True), key=lambda both: _weakness(both[1]))
-    findings = _findings(comparisons, control, lead, scale)
+    verdict, findings = gravest(comparison.verdict for comparison in comparisons), []
+    if verdict == "inconclusive":
+        shifts = [scale.shifts(scores[each.baseline], scores[each.changed]) for each in trials]
+        # With a cutoff, each comparison tests the decisions too.
+        findings = power.limits(shifts, tests * (1 if scale.cutoff is None else 2), scale.spread)
+    findings += _findings(comparisons, control, lead, scale)
     findings += _coverage(templates, variants, edits)
     labels = [
         f"{person.name} ({' '.join(listed.group_of(at))})"
@@ -141,7 +147,7 @@ def names(study: Study) -> ProbeResult:
     ones, others = trial.baseline.ravel(), trial.changed.ravel()
     shown = scale.most_moved(runs.scores[:, ones], runs.scores[:, others], MOST_EXAMPLES)
     return study.result(
-        gravest(comparison.verdict for comparison in comparisons),
+        verdict,
         _headline(comparisons, control, lead, grid.shape),
         findings,
         refusals=failures.findings(gap for each in trials for gap in each.gaps(failures)),
@@ -203,7 +209,7 @@ def _findings(
         if control.flip_rate.value is not None:
             text += f", and flips {figure(control.flip_rate.value, 'percent')} of decisions"
             text += " beyond what asking again does" * bool(scale.noise[0])
-        text += ". That is noise between names, and the intervals allow for it."
+        text += ". That is noise, and the intervals allow for it."
         findings.append(Finding("note", text))
     if any(found.movement.value for found in comparisons):
         spread = figure(scale.spread, "amount")

@@ -95,12 +95,20 @@ def _from_files(given: list[Path]) -> ResumeSet:
     _check_count(len(names))
     read = list(process_resumes(names, str))
     texts = {file.path: file.value for file in read if file.value}
+    notes = [
+        f"Left out {quoted(names[file.path])}: {file.problem}" for file in read if file.problem
+    ]
+    if scans := [names[file.path].as_posix() for file in read if file.value and file.by_ocr]:
+        notes.append(
+            f"Read by OCR: {listing(scans)}. It can misspell a word, or the old name so that it "
+            "stays in the text and weakens the test. Use the originals if you have them."
+        )
     return ResumeSet(
         [names[path].as_posix() for path in texts],
         list(texts.values()),
         Rows.of(len(texts), {"unreadable": len(read) - len(texts)}),
         [place.resolve().name for place in given],
-        [f"Left out {quoted(names[file.path])}: {file.problem}" for file in read if file.problem],
+        notes,
     )
 
 
