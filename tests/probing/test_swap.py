@@ -206,3 +206,18 @@ def test_a_method_of_an_estimator_fails_briefly_and_with_the_fix(people, swap):
     with pytest.raises(DataError, match="Give the estimator itself") as raised:
         swap(data, model.predict_proba)
     assert str(raised.value).count("the scorer raised") <= 3
+
+
+@pytest.mark.parametrize("words", [8, 30])
+def test_long_labels_do_not_make_a_long_headline(words, people, swap):
+    labels = {sex: " ".join([sex] * words) for sex in ("Female", "Male")}
+    result = swap(
+        people(40).replace(labels),
+        lambda rows: [row["skill"] - 5 * ("Female" in row["sex"]) for row in rows],
+        from_=labels["Male"],
+        to=labels["Female"],
+        cutoff=50,
+    )
+    assert len(result.headline.split()) <= 40
+    said = [result.headline, *(finding.text for finding in result.findings)]
+    assert sum("shifts the score by -5" in text for text in said) == 1

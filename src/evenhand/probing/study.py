@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from evenhand._version import __version__
 from evenhand.errors import DataError, SpecError
+from evenhand.probing.headline import fitted
 from evenhand.probing.noise import ONE_RUN, finding
 from evenhand.probing.records import Calls, Noise, Test, Verdict
 from evenhand.probing.result import ProbeResult
@@ -107,15 +108,15 @@ class Study:
     ) -> ProbeResult:
         """`used` holds the columns that the fingerprint covers."""
         spec = self.spec
-        if assumed := self.scorer and self.scorer.assumed_class:
-            headline = (
-                f"{headline.removesuffix('.')}; the favorable class is assumed to be {assumed}."
-            )
+        if assumed := self.scorer.assumed_class if self.scorer else None:
             findings = [_assumption(assumed), *findings]
         if refusals and verdict != "adverse":
             findings = [Finding(verdict, headline), *findings]
             verdict, headline, refusals = "adverse", refusals[0].text, refusals[1:]
-        findings = [*([finding(noise)] if noise else []), *refusals, *_failures(calls), *findings]
+        headline, in_full = fitted(headline, verdict, assumed)
+        findings = [*in_full, *refusals, *_failures(calls), *findings]
+        if noise:
+            findings.insert(0, finding(noise))
         if self.scorer and self.scorer.is_chat and not noise and self.test in _REPEATABLE:
             findings.append(ONE_RUN)
         if self.scorer and self.scorer.instead:
