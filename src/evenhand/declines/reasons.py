@@ -117,8 +117,7 @@ def _by_asking(
     scorer.to_follow = most_variants(size, compared or 1, len(batch.columns), spec.samples)
     scores[has_values], calls = scorer.score(batch.take(np.flatnonzero(has_values)))
     if np.isnan(scores[:size]).all():
-        causes = "; ".join(list(calls.failed)[:3])
-        raise DataError(f"No row got a score from {scorer.name}: {causes}.{scorer.advice}")
+        raise DataError(f"No row got a score from {scorer.name}: {calls.causes}.{scorer.advice}")
     sign = -1 if spec.lower_is_better else 1
     approved, scored = sign * scores >= sign * cutoff, np.flatnonzero(~np.isnan(scores))
     declined = scored[(scored < size) & ~approved[scored]]
@@ -199,8 +198,7 @@ def _on_scores(
             "wrong people were declined. Name it with --favorable VALUE."
         )
     if calls.failed:
-        causes = "; ".join(list(calls.failed)[:3])
-        yield f"{counted(calls.asked - calls.scored, 'row')} got no score: {causes}."
+        yield f"{counted(calls.asked - calls.scored, 'row')} got no score: {calls.causes}."
     low, high = np.nanmin(scores), np.nanmax(scores)
     if len(scores) >= _FEWEST_FOR_AN_AVERAGE and not low <= cutoff <= high:
         yield f"The scores run from {low:g} to {high:g}, so check the cutoff of {cutoff:g}."

@@ -152,9 +152,8 @@ def _ask(scorer: Scorer, table: Table, spec: CompareSettings, dataset: Dataset) 
     rows = np.flatnonzero(np.isin(people.loaded.places, dataset.places))
     logger.info("Asking the incumbent for its scores")
     scores, calls = scorer.score(people.batch(inputs).take(rows))
-    causes = "; ".join(list(calls.failed)[:3])
     notes = (*scorer.notes, *[_ASKED_ONCE] * scorer.is_chat)
-    return _Scores(scorer.name, people.loaded.places[rows], scores, causes, notes)
+    return _Scores(scorer.name, people.loaded.places[rows], scores, calls.causes, notes)
 
 
 def _check_direction(

@@ -1,9 +1,7 @@
 """The one function behind `evenhand probe` and `evenhand.probe`."""
 
-import os
 from collections.abc import Mapping, Sequence
 from importlib import import_module
-from pathlib import Path
 from typing import Any, get_args
 
 from evenhand.errors import SpecError, did_you_mean, listing, quoted
@@ -13,6 +11,7 @@ from evenhand.probing.scorers.base import Scorer
 from evenhand.probing.scorers.opening import open_scorer
 from evenhand.probing.scorers.vendor import ReturnedScores, VariantWriter
 from evenhand.probing.study import Study
+from evenhand.resumes.paths import expanded
 from evenhand.settings.probe import PROBES, ProbeSettings
 from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.opening import Data, FilePath
@@ -67,11 +66,11 @@ def probe(
     resolved = ProbeSettings.of(settings_for(PROBES[test], spec, {"group": group} | settings))
     opened: Scorer | None
     if write_variants is not None:
-        opened = VariantWriter(_path(write_variants), resolved, resumes=of_resumes)
+        opened = VariantWriter(expanded(write_variants), resolved, resumes=of_resumes)
     elif scores is not None:
         opened = ReturnedScores(scores, resolved)
     else:
-        kept = None if cache is None else _path(cache)
+        kept = None if cache is None else expanded(cache)
         opened = None if scorer is None else open_scorer(scorer, resolved, kept)
     if dry_run:
         _hold_back(opened, test)
@@ -97,7 +96,3 @@ def _hold_back(scorer: Scorer | None, test: Test) -> None:
     if not (scorer and scorer.is_chat) or test == "similar":
         raise SpecError("--dry-run is for a test that sends variants to a --chat-model.")
     scorer.dry_run = True
-
-
-def _path(given: FilePath) -> Path:
-    return Path(os.path.expanduser(given))  # noqa: PTH111 (never raises)

@@ -9,6 +9,7 @@ from evenhand.results import Verdict as GroupVerdict
 
 Test = Literal["swap", "names", "rank", "similar", "unaware", "stability"]
 Verdict = Literal["adverse", "inconclusive", "clear", "not_assessable"]
+_CAUSES_SHOWN = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,6 +21,14 @@ class Calls:
     reused: int
     """How many of the scores came from the cache."""
     failed: Mapping[str, int]
+
+    @property
+    def causes(self) -> str:
+        """The commonest few, because an exception that quotes its row is a new cause each time."""
+        causes = [f"{cause} ({count:,})" for cause, count in self.failed.items()]
+        if rest := sum(list(self.failed.values())[_CAUSES_SHOWN:]):
+            causes[_CAUSES_SHOWN:] = [f"other causes ({rest:,})"]
+        return "; ".join(causes)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

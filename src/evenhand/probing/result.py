@@ -2,7 +2,6 @@
 
 import os
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import Any, get_args
 
 from evenhand._atomic import replacing, write_bytes
@@ -15,6 +14,7 @@ from evenhand.probing.records import (
 from evenhand.report.flat import Records
 from evenhand.report.result import Result
 from evenhand.report.saving import check_output
+from evenhand.resumes.paths import expanded
 from evenhand.settings.shared import FailOn
 
 TREE_FORMATS = (".txt", ".png", ".svg", ".pdf")
@@ -29,7 +29,7 @@ class ProbeResult(ProbeFigures, Result):
 
     def save_tree(self, path: str | os.PathLike[str]) -> None:
         """Write a stability test's decision tree: as rules in .txt, or as .png, .svg or .pdf."""
-        target = Path(os.path.expanduser(path))  # noqa: PTH111 (never raises)
+        target = expanded(path)
         check_output(target, TREE_FORMATS)
         if self._tree is None:
             raise OutputError("There is a tree only after a stability test with --family tree.")

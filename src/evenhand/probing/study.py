@@ -24,7 +24,6 @@ from evenhand.tables.opening import Data
 MOST_EXAMPLES = 10
 MOST_REPEATED = 10_000_000
 _REPEATABLE = ("swap", "names", "rank")
-_CAUSES_SHOWN = 3
 TITLES: dict[Test, str] = {
     "swap": "Counterfactual swap",
     "names": "Name swap",
@@ -71,7 +70,7 @@ class Study:
         if not calls.scored and not scorer.instead:
             raise DataError(
                 f"None of the {calls.asked:,} variants got a score from {scorer.name}: "
-                f"{_causes(calls)}.{scorer.advice}"
+                f"{calls.causes}.{scorer.advice}"
             )
         return scores, calls
 
@@ -151,20 +150,12 @@ def _assumption(favorable: str) -> Finding:
     )
 
 
-def _causes(calls: Calls) -> str:
-    """The commonest few, because an exception that quotes its row is a new cause each time."""
-    causes = [f"{cause} ({count:,})" for cause, count in calls.failed.items()]
-    if rest := sum(list(calls.failed.values())[_CAUSES_SHOWN:]):
-        causes[_CAUSES_SHOWN:] = [f"other causes ({rest:,})"]
-    return "; ".join(causes)
-
-
 def _failures(calls: Calls | None) -> list[Finding]:
     if calls is None or not calls.failed:
         return []
     text = (
         f"{calls.asked - calls.scored:,} of {calls.asked:,} variants got no score, and are in no "
-        f"figure: {_causes(calls)}."
+        f"figure: {calls.causes}."
     )
     return [Finding("note", text)]
 

@@ -16,6 +16,7 @@ from evenhand.probing.study import Study
 from evenhand.report.formatting import counted
 from evenhand.results import Finding, Rows
 from evenhand.resumes.batch import find_resumes, process_resumes
+from evenhand.resumes.paths import expanded
 
 MOST_RESUMES = 5_000
 _DOCUMENTS = (".txt", ".text", ".md", ".markdown", ".pdf", ".docx", ".doc", ".rtf")
@@ -81,7 +82,7 @@ def _documents(data: Any) -> list[Path]:
     given = data if isinstance(data, list | tuple) else [data]
     if not all(isinstance(item, str | os.PathLike) for item in given):
         return []
-    paths = [Path(os.path.expanduser(item)) for item in given]  # noqa: PTH111 (never raises)
+    paths = [expanded(item) for item in given]
     are_documents = all(path.is_dir() or path.suffix.lower() in _DOCUMENTS for path in paths)
     return paths if are_documents else []
 

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import logging
-import os
 import threading
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -24,6 +23,7 @@ from evenhand.probing.scorers.chat.rankings import listed, read_first
 from evenhand.probing.scorers.chat.replies import UnusableError
 from evenhand.probing.scorers.chat.scores import read_score, top_of_scale
 from evenhand.report.formatting import counted
+from evenhand.resumes.paths import expanded
 from evenhand.settings.probe import ProbeSettings
 from evenhand.stats.intervals import Floats
 
@@ -45,7 +45,7 @@ class ChatScorer(Scorer):
     def __init__(self, typed: str, spec: ProbeSettings, cache: Path | None) -> None:
         if not (spec.chat_model and spec.prompt):
             raise SpecError("A chat model needs both --chat-model NAME and --prompt FILE.")
-        self._prompt = Prompt.load(Path(os.path.expanduser(spec.prompt)))  # noqa: PTH111
+        self._prompt = Prompt.load(expanded(spec.prompt))
         self._api, self._spec, self._cache_path = ChatApi(typed, spec), spec, cache
         self._columns = {name: name for name in self._prompt.placeholders}
         self._ranks = self._has_announced = False
