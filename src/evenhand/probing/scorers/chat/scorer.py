@@ -148,8 +148,9 @@ class ChatScorer(Scorer):
         text += f": about {float(f'{total:.2g}'):,.0f} tokens of prompts"
         text += f", and up to {most * calls:,} of replies." if most else ", plus the replies."
         if self.to_follow:
-            text += f" After the first {len(tokens):,}, the fewer are declined, the fewer it takes."
-        text += f" The cache answers {cached:,} more." * bool(cached)
+            text += " That is if everyone is declined: each approval or cached reply makes it less."
+        elif cached:
+            text += f" The cache answers {cached:,} more."
         return text + " With --cache FILE, a stopped run can resume." * (not self._cache_path)
 
     def _send(self, ask: Callable[[int], None], todo: list[int]) -> None:
