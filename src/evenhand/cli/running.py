@@ -69,7 +69,9 @@ def _unwind_on_signals() -> None:
 def tell(message: str) -> None:
     """Say something on standard error, where it cannot mix with a result."""
     try:
-        print("".join(c if c.isprintable() or c == "\n" else " " for c in message), file=sys.stderr)
+        # One write, or a line of progress from another thread could land before the line break.
+        line = "".join(c if c.isprintable() or c == "\n" else " " for c in message) + "\n"
+        print(line, end="", file=sys.stderr)
     except OSError:
         # Nobody is listening, as after `2>&1 | head`, and that must not change the exit status.
         _discard(sys.stderr)
