@@ -128,6 +128,13 @@ def test_the_command_reference_is_current():
     assert text_of(reference["PAGE"]) == reference["page"](), "run docs/render_commands.py"
 
 
+@pytest.mark.parametrize(("command", "flag"), [("audit", "--probability"), ("gap", "--standard")])
+def test_help_leaves_out_a_flag_that_the_command_only_refuses(run, command, flag):
+    shown = run(command, "--help").out
+    assert "--group" in shown
+    assert flag not in shown
+
+
 def test_every_page_and_public_name_is_listed():
     readme, python = text_of(PAGES[0]), text_of(ROOT / "docs" / "reference" / "python.md")
     paths = [page.relative_to(ROOT).as_posix() for page in PAGES[1:]]

@@ -55,6 +55,8 @@ def help_sections(parameters: list[Any]) -> dict[str, list[tuple[str, str]]]:
     """Each parameter's usage and meaning, under its heading. The reference page has the same."""
     sections: dict[str, list[tuple[str, str]]] = {name: [] for name in ("Arguments", *HEADINGS)}
     for each in parameters:
+        if each.hidden:
+            continue
         meaning = each.help or ""
         if each.param_type_name == "argument":
             sections["Arguments"].append((each.metavar, meaning))

@@ -189,4 +189,4 @@ def _what_explains(result: GapFigures, group: GroupGap) -> Iterator[str]:
         yield f"{text}; allowing for {part.control} moves it further that way."
     else:
         how_much = figure(share, "percent") if share < 1 else "all"
-        yield f"{text}; {part.control} explains {how_much} of that."
+        yield f"{text}; {how_much} of that is explained by {part.control}."
