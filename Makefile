@@ -11,8 +11,10 @@ demo: .venv/base-installed
 	$(BIN)/evenhand demo
 
 # Each worker has a core to itself, so threads within one would only wait for each other.
+# Many tests start a new process, which would compile the source each time without saved bytecode.
 test: .venv/dev-installed
-	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 $(BIN)/python -m pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= \
+		$(BIN)/python -m pytest -n 2 --dist worksteal
 
 lint: .venv/dev-installed
 	$(BIN)/ruff check

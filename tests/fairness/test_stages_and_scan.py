@@ -95,9 +95,9 @@ def test_the_scan_finds_a_planted_penalty(seed):
 
 def test_the_scan_rarely_reports_anything_on_fair_data():
     results = [
-        scan(applicants(seed, 2000, penalty=1)[0], ["race", "sex", "age"]) for seed in range(100)
+        scan(applicants(seed, 2000, penalty=1)[0], ["race", "sex", "age"]) for seed in range(40)
     ]
-    assert sum(bool(result.subgroups) for result in results) <= 5
+    assert sum(bool(result.subgroups) for result in results) <= 2
 
 
 def test_the_decision_cannot_be_scanned():

@@ -143,6 +143,8 @@ def test_the_engine_fetches_no_extensions():
 @pytest.mark.skipif(os.name == "nt", reason="sends a POSIX signal")
 @pytest.mark.parametrize("_attempt", range(8))  # Which thread takes the scan is left to chance.
 def test_ctrl_c_stops_a_scan_before_its_end(write, _attempt):
+    # A shell's background job starts with Ctrl-C ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     rows, repeats = 100_000, 5_000
     path = write("n\n" + "1\n" * rows)
     with start_engine() as engine:

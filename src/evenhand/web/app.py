@@ -45,6 +45,16 @@ _REFUSALS: dict[int | str, dict[str, Any]] = {
 }
 
 
+class _App(FastAPI):
+    def openapi(self) -> dict[str, Any]:
+        """The gate checks tokens before any route, so the routes cannot declare them."""
+        schema = super().openapi()
+        schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
+        schema["security"] = [{"token": []}]
+        schema["paths"]["/health"]["get"]["security"] = []
+        return schema
+
+
 def from_environment() -> FastAPI:
     return create_app(Config.model_validate_json(os.environ[CONFIG_VARIABLE]))
 
@@ -60,7 +70,7 @@ def create_app(config: Config) -> FastAPI:
         await asyncio.to_thread(service.pool.shutdown, cancel_futures=True)
         service.database.close()
 
-    app = FastAPI(
+    app = _App(
         title="Evenhand",
         version=__version__,
         description="Send a token with every call: `Authorization: Bearer TOKEN`.",
@@ -89,7 +99,6 @@ def create_app(config: Config) -> FastAPI:
     app.add_exception_handler(once.RepeatedError, once.answer_again)
     app.add_middleware(Answers)
     app.add_middleware(Gate, service=service)
-    _declare_tokens(app.openapi())
     return app
 
 
@@ -99,13 +108,6 @@ def health(service: ServiceDep) -> dict[str, str]:
     if disk.is_full(service.uploads):
         raise DiskFullError.of()
     return {"status": "ok"}
-
-
-def _declare_tokens(schema: dict[str, Any]) -> None:
-    """The gate checks tokens before any route, so the routes cannot declare them."""
-    schema["components"]["securitySchemes"] = {"token": {"type": "http", "scheme": "bearer"}}
-    schema["security"] = [{"token": []}]
-    schema["paths"]["/health"]["get"]["security"] = []
 
 
 async def _sweep_forever(service: Service) -> None:

@@ -19,6 +19,7 @@ from evenhand.tables.source import Field, Kind
 from evenhand.tables.table import Factor
 
 MAX_CELLS = 5_000_000
+_FEW_CELLS = 2_000
 # DuckDB passes on only the system's own words. The last are those of Windows.
 _NO_ROOM = re.compile("No space left on device|quota exceeded|not enough space on the disk")
 _POLL_SECONDS = 0.05
@@ -66,6 +67,20 @@ class Cube:
             {key: Factor(factor.codes[order], factor.levels) for key, factor in keys.items()},
             {name: array[order] for name, array in measures.items()},
         )
+
+    @classmethod
+    def of_rows(cls, cells: list[tuple[Any, ...]], keys: list[str], measures: list[str]) -> "Cube":
+        columns = {name: [cell[at] for cell in cells] for at, name in enumerate(keys + measures)}
+        return cls.in_order(
+            {key: _factor_of(columns[key]) for key in keys},
+            {name: np.array(columns[name]) for name in measures},
+        )
+
+
+def _factor_of(values: list[Any]) -> Factor[Any]:
+    levels = sorted(set(values), key=lambda level: (level is None, level))
+    codes = {level: code for code, level in enumerate(levels)}
+    return Factor(np.array([codes[value] for value in values], np.intp), tuple(levels))
 
 
 class Runner(Protocol):
@@ -130,11 +145,15 @@ class Engine:
     def cube(self, query: str, keys: list[str], measures: list[str]) -> Cube:
         """Run a group-by whose measures are never null.
 
-        Only numbers cross into NumPy: that is far faster than a Python string per cell, and
-        DuckDB imports pandas for anything else.
+        Of many cells, only numbers cross into NumPy: that is far faster than a Python string per
+        cell, and DuckDB imports pandas for anything else. For a few, its queries would cost more.
         """
         self.rows(f"CREATE OR REPLACE TEMP TABLE cells AS {query} LIMIT {MAX_CELLS + 1}")
-        if self.rows("SELECT count(*) FROM cells")[0][0] > MAX_CELLS:
+        ((size,),) = self.rows("SELECT count(*) FROM cells")
+        if 0 < size <= _FEW_CELLS:
+            cells = self.rows(f"SELECT {', '.join(keys + measures)} FROM cells")
+            return Cube.of_rows(cells, keys, measures)
+        if size > MAX_CELLS:
             estimates = ", ".join(f"approx_count_distinct({key})" for key in keys)
             raise TooManyCellsError(list(self.rows(f"SELECT {estimates} FROM cells")[0]))
         factors = {key: self._factor(key) for key in keys}

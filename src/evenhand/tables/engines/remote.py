@@ -7,13 +7,11 @@ from dataclasses import dataclass
 from typing import Any
 
 import duckdb
-import numpy as np
 
 from evenhand.errors import DataError
 from evenhand.tables.engines.local import MAX_CELLS, Cube, TooManyCellsError, kind_of
 from evenhand.tables.names import tidy
 from evenhand.tables.source import Field, Kind, Source, check_width
-from evenhand.tables.table import Factor
 
 VIEW = "evenhand_rows"
 
@@ -31,13 +29,9 @@ class RemoteEngine:
 
     def cube(self, query: str, keys: list[str], measures: list[str]) -> Cube:
         cells = self.rows(f"{query} LIMIT {MAX_CELLS + 1}")
-        columns = {name: [cell[at] for cell in cells] for at, name in enumerate(keys + measures)}
         if len(cells) > MAX_CELLS:
-            raise TooManyCellsError([len(set(columns[key])) for key in keys])
-        return Cube.in_order(
-            {key: _factor(columns[key]) for key in keys},
-            {name: np.array(columns[name]) for name in measures},
-        )
+            raise TooManyCellsError([len({cell[at] for cell in cells}) for at in range(len(keys))])
+        return Cube.of_rows(cells, keys, measures)
 
 
 def is_remote(data: object) -> bool:
@@ -87,9 +81,3 @@ def _source(name: str, titles: list[str], kinds: list[Kind]) -> Source:
         may_be_sampled=False,
         row_numbers=lambda places: [None] * len(places),
     )
-
-
-def _factor(values: list[Any]) -> Factor[Any]:
-    levels = sorted(set(values), key=lambda level: (level is None, level))
-    codes = {level: code for code, level in enumerate(levels)}
-    return Factor(np.array([codes[value] for value in values], np.intp), tuple(levels))
