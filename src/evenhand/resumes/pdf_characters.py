@@ -13,8 +13,13 @@ from numpy.typing import NDArray
 _SPACES = [0x09, 0x0A, 0x0D, 0x20, 0xA0]
 _HYPHEN_AT_A_LINE_END = 2
 _USUAL_SIZE = 10.0
+_LEAST_FULL_HEIGHT = 0.8
 # The characters of these fonts are pictures, whatever letters they claim to be.
 _ICON_FONT = re.compile(rb"awesome|icons|dings|dingbat|marvosym|fa-?(?:solid|brands)", re.I)
+# It is called for every character, and the check of its arguments would take most of the time.
+_loose_box = type(pdfium.FPDFText_GetLooseCharBox)(
+    ctypes.cast(pdfium.FPDFText_GetLooseCharBox, ctypes.c_void_p).value
+)
 
 
 class Characters(NamedTuple):
@@ -36,7 +41,8 @@ def characters(page: Any) -> Characters | None:
     if not len(indexes):
         return None
     boxes = (pdfium.FS_RECTF * len(indexes))()
-    list(map(pdfium.FPDFText_GetLooseCharBox, repeat(page), indexes.tolist(), boxes))
+    offsets = range(0, ctypes.sizeof(boxes), ctypes.sizeof(pdfium.FS_RECTF))
+    list(map(_loose_box, repeat(page), indexes.tolist(), map(ctypes.byref, repeat(boxes), offsets)))
     left, top, right, bottom = np.frombuffer(boxes, np.float32).reshape(-1, 4).T.astype(float)
 
     # Asking is slow, and the style can change only where the height of the box does.
@@ -49,9 +55,15 @@ def characters(page: Any) -> Characters | None:
     codes[codes == _HYPHEN_AT_A_LINE_END] = ord("-")
     text = codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")
     follows_a_space = np.append(False, np.diff(indexes) > 1)
+    # A browser's small capitals have boxes that fit their ink, and lack the margin at each side.
+    is_tight = (top - bottom < _LEAST_FULL_HEIGHT * size) & (degrees == 0)
+    for at in np.flatnonzero(is_tight).tolist():
+        margin = max(0.0, left[at] - _origin(page, int(indexes[at]))[0])
+        left[at], right[at] = left[at] - margin, right[at] + margin
     # The box of an f or a j takes in its overhang, which can fill the space beside it.
     for at in (f.start() for f in re.finditer("f(?=.)", text)):
-        if not follows_a_space[at + 1] and left[at + 1] - right[at] > -0.05 * size[at]:
+        is_exempt = is_tight[at] or follows_a_space[at + 1]
+        if not is_exempt and left[at + 1] - right[at] > -0.05 * size[at]:
             right[at] = min(right[at], _end_of_f(page, int(indexes[at]), size[at], right[at]))
     for at in (j.start() for j in re.finditer("j", text)):
         left[at] = max(left[at], _origin(page, int(indexes[at]))[0])

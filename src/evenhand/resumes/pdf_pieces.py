@@ -69,7 +69,10 @@ def _run_starts(found: Characters, gaps: NDArray[np.float64]) -> list[int]:
         # Small capitals differ in size within a word, so the first letters are compared.
         first = _LETTER_OR_DIGIT.search(found.text, starts[-1], at)
         small, large = sorted((found.size[first.start() if first else at], found.size[at]))
-        if is_apart[at - 1] or (large > _ANOTHER_SIZE * small and found.text[at].isalnum()):
+        # PDFium can put a space after the capital of a word in small capitals.
+        is_in_a_word = found.text[at - 1 : at + 1].istitle() and gaps[at] < 0.2 * large
+        is_new = large > _ANOTHER_SIZE * small and found.text[at].isalnum() and not is_in_a_word
+        if is_apart[at - 1] or is_new:
             starts.append(at)
     return starts
 

@@ -141,6 +141,10 @@ def _rows_of_one_section(rows: list[Row], gutter: float) -> int:
     right = [(at, p) for at, row in enumerate(rows) for p in row if p.left >= gutter]
     if not right or any(_is_heading(piece) for _, piece in right):
         return len(rows)
+    # So does a block of contact details, where only the dates of jobs stand below it.
+    first = next((at for at, row in enumerate(rows) if _is_heading(row[0])), 0)
+    if first and _is_margin([[piece] for at, piece in right if at >= first]):
+        return first
     below = range(right[-1][0] + 1, len(rows))
     return next((at for at in below if _is_heading(rows[at][0])), len(rows))
 
