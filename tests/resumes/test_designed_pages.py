@@ -134,3 +134,31 @@ def test_a_size_inherited_from_a_word_style_finds_the_name_after_a_sidebar():
     assert (resume.lines[0].text, resume.lines[0].size) == ("Ana Ruiz", 27)
     blind = redact(resume)
     assert (blind.text.split("\n")[1:3], blind.doubts) == (["Certifications", "Lean Basics"], ())
+
+
+def test_dates_below_right_aligned_contact_details_stay_with_their_jobs():
+    details = '12 Mill Lane \\ Bilston \\ 312-555-0148 \\ #"fox@example.com"'
+    jobs = "Analyst #h(1fr) 2018 - 2020 \\ Acme \\ Clerk #h(1fr) 2015 - 2017 \\ Mills \\ Filed"
+    resume = typeset(
+        f"#grid(columns: (1fr, auto), text(24pt)[Ana Roy], align(right, text(8pt)[{details}]))\n\n"
+        f"Profile \\ Calm \\ Experience \\ {jobs} \\ Skills \\ Python"
+    )
+    assert "Analyst\t2018 - 2020\nAcme\nClerk\t2015 - 2017" in resume
+
+
+def test_the_whole_name_goes_when_a_greeting_gives_half_of_it():
+    end = 'Contact \\ Hunter van Page \\ #"fox@example.com"'
+    blind = redact(typeset(f"#text(26pt)[Hello, I'm Hunter.] \\ {BODY} \\ {end}"))
+    assert "Page" not in blind.text
+    assert "Jenkins" in blind.text
+
+
+def test_a_rare_job_in_large_type_is_not_the_rest_of_the_name():
+    blind = redact(typeset(f"#text(28pt)[Ana Roy] \\ #text(17pt)[Arborist] \\ {BODY}"))
+    assert (blind.text.split("\n")[:2], blind.doubts) == (["[REMOVED]", "Arborist"], ())
+
+
+@pytest.mark.parametrize("word", ["whitfield", "rajiv"])
+def test_a_browsers_small_capitals_stay_one_word(word):
+    letters = (f"/Span <</ActualText ({c})>> BDC ({c.upper()}) Tj EMC" for c in word)
+    assert drawn(" ".join(letters), font="Helvetica") == word

@@ -259,3 +259,60 @@ def test_weak_or_conflicting_evidence_is_reported(text, kept):
 
 def test_a_plain_header_is_not_reported():
     assert redact("Resume\nTendai Mutasa\njobs@example.com\nSkills\nChess").doubts == ()
+
+
+@pytest.mark.parametrize(
+    ("line", "stays"),
+    [
+        ("Sommelier", True),
+        ("Esthetician", True),
+        ("Family: Medicine", True),
+        ("Family: Law", True),
+        ("Fournier", False),
+        ("Lindqvist", False),
+        ("Family: two sons", False),
+        ("Family: engaged", False),
+        ("in /grace-chur7", False),
+    ],
+)
+def test_a_line_between_the_name_and_the_contact_details(line, stays):
+    text = redact(f"Ana Roy\n{line}\nfox@example.com\nSkills\nPython").text
+    assert text == "[REMOVED]\n" + f"{line}\n" * stays + "Skills\nPython"
+
+
+def test_one_word_under_the_name_is_no_town_when_the_address_is_elsewhere():
+    text = "Ana Roy | 312-555-0148\nLuthier\n12 Mill Lane, Bilston\nSkills\nPython"
+    assert redact(text).text == "[REMOVED]\nLuthier\nSkills\nPython"
+
+
+def test_a_name_broken_after_a_particle_is_one_name():
+    assert find_name("Inês de\nSá Carneiro\nAnalyst\nSkills\nPython") == "Inês de Sá Carneiro"
+
+
+def test_initials_alone_on_a_line_go_unless_they_are_a_skill():
+    text = redact("Rosa Quint\nSkills\nR\nPython\nRQ\nEducation\nBSc").text
+    assert text == "[REMOVED]\nSkills\nR\nPython\nEducation\nBSc"
+
+
+@pytest.mark.parametrize(
+    ("header", "is_listed"),
+    [
+        ("Maria Elena\nAnalyst\nmaria@example.com", False),
+        ("Maria\nAnalyst\nmaria@example.com", True),
+        ("Maria Elena\nOkafor Diaz\nmaria@example.com", True),
+    ],
+)
+def test_plain_text_that_may_give_only_part_of_the_name_is_listed(header, is_listed):
+    assert bool(redact(f"{header}\nAwards\nThe Okafor prize").doubts) == is_listed
+
+
+@pytest.mark.parametrize(
+    ("header", "left"),
+    [("Surname\tCook\nFirst name(s) Mason", ""), ("Data Analyst, Mason Okafor", "Data Analyst\n")],
+)
+def test_a_name_after_a_label_or_a_job_title_goes(header, left):
+    assert redact(f"{header}\nSkills\nPython").text == f"[REMOVED]\n{left}Skills\nPython"
+
+
+def test_a_handle_under_the_name_of_its_site_goes_in_any_section():
+    assert blind("Clerk\nGitHub\nbluefox7") == "Clerk"

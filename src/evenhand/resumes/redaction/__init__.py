@@ -140,7 +140,8 @@ def _search(text: str, sizes: Sequence[float] = ()) -> tuple[Applicant | None, l
         cuts += Mentions(applicant).cuts(rest, lines)
         lines = remasked(lines, masked(rest, applicant.cuts))
     cuts += [*other_name_cuts(rest, lines), *unlabeled_cuts(lines)]
-    cuts += block_cuts(lines, applicant.name.end if applicant else 0)
+    has_address = any(cut.kind == "address" for cut in cuts)
+    cuts += block_cuts(lines, applicant.name.end if applicant else 0, has_address)
     cuts += [*PHRASES.cuts(rest), *word_cuts(rest), *origin_cuts(rest)]
     cuts += [*pronoun_cuts(rest), *number_cuts(lines)]
     return applicant, without_overlaps(cuts)

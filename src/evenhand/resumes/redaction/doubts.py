@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable, Sequence
 
-from evenhand.resumes.redaction.rules.names.applicant import Applicant
+from evenhand.resumes.redaction.rules.names.applicant import MAILBOX, Applicant
 from evenhand.resumes.redaction.rules.names.large_type import large_lines
 from evenhand.resumes.redaction.rules.names.shapes import Name
 from evenhand.resumes.redaction.text.lines import lines_of
@@ -13,6 +13,7 @@ from evenhand.resumes.redaction.vocabulary import (
     PLACES,
     TOOLS,
     folded,
+    is_about_work,
     is_ordinary,
     is_work_word,
     words_of,
@@ -22,7 +23,7 @@ _NO_NAME = "No name was found. Check that the blind copy holds none."
 _UNSURE = "The name was not found for sure. Check that the blind copy holds none."
 _REMAINS = "{} a word that is still in the blind copy. Check that it is not a name."
 _RIVAL = "Another line that looks like a name has"
-_MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@\w)")
+_FEW_WORDS = re.compile(r"(?:[^\W\d_]|['. -]){2,40}")
 _SHORTEST_TELLING_WORD = 3
 
 
@@ -36,11 +37,12 @@ def doubts_about(
     large = large_lines(lines_of(text, sizes)) if sizes else []
     of_the_name = [line.size for line in large if line.start < applicant.name.end]
     least = of_the_name[-1] if of_the_name else 0.0
-    mailboxes = [_MAILBOX.search(text, *span) for span in lines_with("@", text)[:1]]
+    mailboxes = [MAILBOX.search(text, *span) for span in lines_with("@", text)[:1]]
     cues = {
         "The largest type has": [line.text for line in large if line.size >= 0.9 * least],
         "The email address spells": [mailbox[0] for mailbox in mailboxes if mailbox],
         _RIVAL: [name.written for name in applicant.rivals if len(name.words) > 1],
+        "A line beside the name has": [] if of_the_name else _beside(applicant.name, text),
     }
     known = {word for name in (applicant.name, *applicant.other_names) for word in name.words}
     for cue, texts in cues.items():
@@ -49,6 +51,13 @@ def doubts_about(
     if any(_is_spoken_of(name, blind) for name in applicant.rivals):
         return [_REMAINS.format(_RIVAL)]
     return []
+
+
+def _beside(name: Name, text: str) -> list[str]:
+    """Without sizes, nothing shows where a name ends: the next line may hold the rest of it."""
+    above = text[: name.start].rpartition("\n")[0].rstrip().rpartition("\n")[2]
+    below = text[name.end :].partition("\n")[2].lstrip().partition("\n")[0]
+    return [x for x in (above, below) if _FEW_WORDS.fullmatch(x) and not is_about_work(x)]
 
 
 def _is_spoken_of(name: Name, blind: str) -> bool:

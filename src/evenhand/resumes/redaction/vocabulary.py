@@ -23,6 +23,8 @@ TITLE = (
     r"|alhaja|hajia)"
 )
 _ASCII_LETTERS = re.compile("[a-z]+")
+# No list has every occupation. Surnames share other endings: Fournier, Lindqvist, Gilchrist.
+_OCCUPATION = re.compile(r"[a-z]{3}(?:(?<!chr)(?<=[^euv])ist|ician|grapher|elier|keeper|ator)$")
 _UNACCENTED = str.maketrans({"đ": "d", "ø": "o", "ł": "l", "\u0131": "i", "æ": "ae", "ð": "d"})
 
 
@@ -68,8 +70,13 @@ def is_work_word(word: str) -> bool:
     return word in WORK or word.removesuffix("s") in WORK or word in PLAIN_TOOLS
 
 
+def is_a_trade(word: str) -> bool:
+    """Whether it is a job title when alone, though it may be a name beside another."""
+    return word in TRADES or (len(word) > 7 and _OCCUPATION.search(word) is not None)
+
+
 def is_about_work(text: str) -> bool:
-    return any(is_work_word(word) or word in TRADES for word in words_of(text))
+    return any(is_work_word(word) or is_a_trade(word) for word in words_of(text))
 
 
 @lru_cache(maxsize=65_536)

@@ -48,7 +48,8 @@ _LOWER_CASE_WORD = re.compile(r"(?<!\S)[a-z]+(?=[.,!?]?(?!\S))")
 _SITE = re.compile(rf"\W*(?i:{NETWORKS})\W*")
 _HANDLE = re.compile(
     rf"(?P<site>\W*(?i:{NETWORKS}|stack ?overflow|medium|youtube|leetcode|x):? )?"
-    r"\W{0,3}(?:in/)?(?P<handle>[^\W\d][\w.-]{2,39})/?"
+    # A site's icon can be a letter or two.
+    r"\W{0,3}(?:in ?/ ?|(?:in|[a-z]) /?)?(?P<handle>[^\W\d][\w.-]{2,39})/?"
     rf"(?P<site_after> \((?i:{NETWORKS})\))?"
 )
 
@@ -91,7 +92,7 @@ def _is_detail(lines: Sequence[Line], at: int) -> bool:
     return _is_street_or_aside(lines, at) or (is_short and bool(is_place or is_link))
 
 
-def block_cuts(lines: list[Line], name_end: int) -> list[Cut]:
+def block_cuts(lines: list[Line], name_end: int, has_address: bool) -> list[Cut]:
     """`lines` are masked."""
     # Where a sidebar is read first, the name and its town come after other sections.
     if any(line.is_heading for line in takewhile(lambda line: line.end < name_end, lines)):
@@ -106,9 +107,10 @@ def block_cuts(lines: list[Line], name_end: int) -> list[Cut]:
     for _ in range(_MOST_ROUNDS):
         before = len(has_gap)
         for at in near:
-            # One word in capitals under the name is a job title more often than a town.
+            # One word under the name is a job title if in capitals, or if the town is elsewhere.
             is_title = at and lines[at - 1].start < name_end <= lines[at].start
-            is_title = is_title and lines[at].text.isupper() and lines[at].text.isalpha()
+            is_title = is_title and lines[at].text.isalpha()
+            is_title = is_title and (has_address or lines[at].text.isupper())
             is_beside = not is_title and not has_gap.isdisjoint((at - 1, at, at + 1))
             if not lines[at].is_heading and (found := set(_on_line(lines[at], is_beside))):
                 cuts |= found

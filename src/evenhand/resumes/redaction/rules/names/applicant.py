@@ -14,6 +14,7 @@ from evenhand.resumes.redaction.rules.names.labels import labeled_names
 from evenhand.resumes.redaction.rules.names.large_type import large_names, monogram_cuts
 from evenhand.resumes.redaction.rules.names.shapes import (
     CREDENTIAL,
+    PARTICLES,
     Name,
     name_in,
     name_opening,
@@ -58,7 +59,7 @@ _DECLARATION = re.compile(r"(?i:\bI (?:hereby |do )*(?:declare|certify|confirm)|
 _NOT_IN_A_HANDLE = re.compile(
     r"@\S+\.\w+|\b(?:linkedin|github|https?|www|email|phone|mobile|com)\b"
 )
-_MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@)")
+MAILBOX = re.compile(r"(?<![\w.-])[\w.-]{1,64}(?=@\w)")
 _MIDDLE_INITIAL = re.compile(r"\w\w [A-Z]\. \w\w")
 _DERIVED = re.compile(
     r"...(?:ed|ing|tion|ment|ity|ness|ics|ist|ive|al|ous|ogy|ance|ence|ian|ful|able|ic)s?$"
@@ -106,7 +107,9 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     words = set(name.words)
     own = [x for x in labeled if x.is_own or (x.name and not words.isdisjoint(x.name.words))]
     repeats = [n for w, n in standing if w >= _ENOUGH and set(n.words) == words]
-    others = [field.name for field in own if field.name and field.name != name]
+    # Under "Hello, I'm Ana", the whole name stands with the contact details.
+    fuller = [n for w, n in standing if w > _A_RIVAL and words < set(n.words)]
+    others = [field.name for field in own if field.name and field.name != name] + fuller
     # A label may give a nickname, and the heading the whole name.
     others += [n for w, n in weighed if w > _IN_THE_HEADER and n != name and words & set(n.words)]
     if len(words) == 1 or not name.end:
@@ -114,12 +117,14 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     # Of two names in large type, one may be an agency's. Losing that costs less than a leak.
     contenders = contenders_of(name, large)
     cuts = [field.cut for field in own] + list(monogram_cuts(lines, name))
-    headings = [name, *repeats, *contenders]
+    headings = [name, *repeats, *fuller, *contenders]
     cuts += [Cut(n.start, n.end, "name", "name in the heading") for n in headings if n.end]
-    is_vouched_for = name in own_labels or name.has_title or _agreement(name, handles) > 0
+    is_large = any(other == name for _, other in large)
+    # An email address that spells a lone word does not show it to be the whole name.
+    is_spelled = _agreement(name, handles) > 0 and (is_large or len(words) > 1)
+    is_vouched_for = name in own_labels or name.has_title or is_spelled
     is_sure = is_vouched_for or (not contenders and stands_out(name, large, lines))
-    is_settled = is_vouched_for or any(other == name for _, other in large)
-    rivals = [n for w, n in standing if w >= _A_RIVAL and not is_settled]
+    rivals = [n for w, n in standing if w >= _A_RIVAL and not (is_vouched_for or is_large)]
     others = list(dict.fromkeys(others + contenders))
     return Applicant(name, tuple(others), tuple(cuts), is_sure, tuple(rivals))
 
@@ -130,7 +135,7 @@ def _overlap(one: Name, other: Name) -> bool:
 
 def _completed(name: Name, contacts: Sequence[str]) -> Iterator[Name]:
     """After "Hi, I'm Ana", the rest of the name may be only in ana.roy@example.com."""
-    for address in filter(None, map(_MAILBOX.search, contacts[:8])):
+    for address in filter(None, map(MAILBOX.search, contacts[:8])):
         words = [w for w in words_of(address[0]) if not is_about_work(w) and w not in NAMESAKES]
         # Under a heading that gives one name, sukarno.home@example.com adds nothing to it.
         adds = not name.end or not all(map(is_ordinary, set(words) - set(name.words)))
@@ -233,7 +238,8 @@ def _after_a_job_title(text: str, start: int) -> Name | None:
 
 def _joined(name: Name, line: Line, below: Line, handles: str) -> Name:
     """Large type often puts the given name and the surname on a line each."""
-    if below.is_heading or "," in below.text or words_of(line.text[name.end - line.start :]):
+    particles = words_of(line.text[name.end - line.start :])
+    if below.is_heading or "," in below.text or not PARTICLES.issuperset(particles):
         return name
     rest = name_in(below.text[:80], below.start)
     if not rest and " " not in name.written and folded(below.text.strip()) in TRADES:
@@ -241,9 +247,11 @@ def _joined(name: Name, line: Line, below: Line, handles: str) -> Name:
     if not rest or rest.runs_on or set(rest.words) & set(name.words[1:]):
         return name
     spelled = all(word in handles for word in name.words + rest.words)
-    if not spelled and (line.section == "skills" or not _is_continued(name, rest, line)):
+    is_certain = spelled or bool(particles)
+    if not is_certain and (line.section == "skills" or not _is_continued(name, rest, line)):
         return name
-    return replace(name, end=rest.end, written=f"{name.written} {rest.written}")
+    written = " ".join([name.written, *particles, rest.written])
+    return replace(name, end=rest.end, written=written)
 
 
 def _is_continued(name: Name, rest: Name, line: Line) -> bool:

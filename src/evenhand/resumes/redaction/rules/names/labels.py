@@ -59,7 +59,8 @@ def _on_line(line: Line, below: Line | None) -> Iterator[Labeled]:
         if label["colon"] is None and not (line.is_personal and "name" in label[0].lower()):
             continue
         value = SEGMENT.match(line.text, label.end(), following.start() if following else 10**9)
-        name = value and _name(value, line.start, sure=line.is_personal and bool(label["colon"]))
+        is_sure = line.is_personal and bool(label["colon"] or not is_plain)
+        name = value and _name(value, line.start, sure=is_sure)
         has_own_label = below and (":" in below.text or _LABEL.match(below.text))
         if not value and below and not below.is_heading and not has_own_label:
             value = SEGMENT.search(below.text)

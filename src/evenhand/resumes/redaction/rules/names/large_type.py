@@ -14,7 +14,6 @@ from evenhand.resumes.redaction.vocabulary import (
     TRADES,
     is_about_work,
     is_ordinary,
-    is_work_word,
     words_of,
 )
 
@@ -76,12 +75,17 @@ def large_lines(lines: Sequence[Line]) -> list[Line]:
 def monogram_cuts(lines: Sequence[Line], name: Name) -> Iterator[Cut]:
     initials = {word[0] for word in name.words}
     for line in lines:
-        if (line.is_personal or line.size >= _DISPLAYED) and _INITIALS.fullmatch(line.text):
+        if _INITIALS.fullmatch(line.text):
             letters = "".join(words_of(line.text))
             is_own = initials.issuperset(letters)
             is_work = letters in TOOLS or is_about_work(letters) or CREDENTIAL.search(line.text)
-            is_displayed = line.size >= _DISPLAYED and (is_own or not is_work)
-            if is_displayed or (is_own and len(letters) >= min(2, len(name.words))):
+            is_displayed = line.size >= _DISPLAYED
+            # A lone letter can be a skill, or the "N." of a street.
+            if len(letters) > 1:
+                is_likely = line.is_personal or not is_work
+            else:
+                is_likely = line.is_personal and "." not in line.text
+            if (is_own and is_likely) or (is_displayed and (is_own or not is_work)):
                 yield Cut(line.start, line.end, "name", "monogram")
 
 
@@ -101,7 +105,7 @@ def _unlikely_name(line: Line, stands_out: bool) -> list[Name]:
     if not name or re.search(rf"(?i)\b{DOCUMENT_TITLE}(?!\w)", line.text):
         return []
     is_unknown = any(
-        len(word) > 3 and not (is_ordinary(word) or is_work_word(word) or word in TOOLS)
+        len(word) > 3 and not (is_ordinary(word) or is_about_work(word) or word in TOOLS)
         for word in name.words[:1]
     )
     is_trade = len(name.words) == 1 and name.words[0] in TRADES

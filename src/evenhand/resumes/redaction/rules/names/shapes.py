@@ -18,6 +18,7 @@ from evenhand.resumes.redaction.vocabulary import (
     TRADES,
     WORK,
     folded,
+    is_a_trade,
     is_about_work,
     is_ordinary,
     is_work_word,
@@ -104,7 +105,8 @@ def name_in(text: str, start: int = 0) -> Name | None:
     end = suffix.end() if (suffix := _SUFFIX.match(text, words[-1].end())) else words[-1].end()
     written = text[words[0].start(1) : words[-1].end()].rstrip("*_").removesuffix("'s")
     rest = text[end:].strip(' *_#.=:"”)]').rstrip(", ")
-    runs_on = rest[:1].isalnum() and not CREDENTIAL.match(rest)
+    # A narrow column can break a name after its particles.
+    runs_on = rest[:1].isalnum() and not (CREDENTIAL.match(rest) or {*rest.split()} <= PARTICLES)
     is_dated = rest.isdigit() and not re.fullmatch(MONTH, words[-1][1].lower())
     before_a_title = is_about_work(rest) and rest[:1].isupper()
     if runs_on and (len(words) < 2 or not (before_a_title or is_dated)):
@@ -204,7 +206,7 @@ def _follows_a_surname(before: list[re.Match[str]], word: re.Match[str]) -> bool
 def _is_plausible(written: str, rest: str) -> bool:
     words = words_of(written)
     is_job = len(words) == 1 or words[0] in ("head", "sales", "junior", "master", "branch")
-    if is_job and TRADES.issuperset(words):
+    if is_job and all(map(is_a_trade, words)):
         return False
     # A lone word before a comma opens a list, or is a town.
     qualified = is_about_work(rest) or CREDENTIAL.search(rest) or re.fullmatch(r", \d\d", rest)

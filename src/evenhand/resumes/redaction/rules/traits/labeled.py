@@ -11,7 +11,14 @@ from evenhand.resumes.redaction.text.clues import clues_of
 from evenhand.resumes.redaction.text.cuts import Cut, Kind
 from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
-from evenhand.resumes.redaction.vocabulary import DASHES, TOOLS, is_about_work, words_of
+from evenhand.resumes.redaction.vocabulary import (
+    DASHES,
+    NUMBER_WORD,
+    TOOLS,
+    is_about_work,
+    is_ordinary,
+    words_of,
+)
 
 _RELATIVE = r"(?:father|mother|husband|wife|spouse|guardian|parents?)"
 _ANYWHERE: dict[Kind, str] = {
@@ -68,6 +75,10 @@ _FURNITURE = re.compile(
 _FURNITURE_CLUES = clues_of(_FURNITURE.pattern)
 _VAGUE = re.compile(r"(?i)(?:status|state|family|base|origin)\W*$")
 _PRIVATE = TELLING | {"partner", "partnership", "resident", "visa"}
+_HOUSEHOLD = re.compile(
+    rf"(?i)\d|\b(?:{NUMBER_WORD}|{_RELATIVE}|son|daughter|child|kid|boy|girl|twin|bab|brother|sister"
+    r"|sibling|depend|single|(?:un)?married|engaged|divorced|separated|widow|no|yes)"
+)
 _LONGEST_VALUE = 160
 _WORDS_IN_A_SHORT_VALUE = 6
 
@@ -151,6 +162,9 @@ def _fits(value: str, kind: Kind, label: re.Match[str], line: Line) -> bool:
     if label["colon"]:
         # "Status: BSc Nursing" and "State: Licensed RN" are qualifications.
         is_work = is_about_work(value) or CREDENTIAL.search(value) or value.lower() in TOOLS
+        # Few words can tell of a household, and any number can name a field: "Family: Law".
+        if label[0].lower().startswith("family:") and not _HOUSEHOLD.search(value):
+            is_work = is_work or all(map(is_ordinary, words_of(value)))
         is_telling = looks_like_a_place(value) or _PRIVATE.intersection(words_of(value))
         return not (_VAGUE.match(label[0]) and is_work) or bool(is_telling)
     short = kind == "address" or len(value.split()) <= _WORDS_IN_A_SHORT_VALUE
