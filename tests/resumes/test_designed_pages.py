@@ -162,3 +162,8 @@ def test_a_rare_job_in_large_type_is_not_the_rest_of_the_name():
 def test_a_browsers_small_capitals_stay_one_word(word):
     letters = (f"/Span <</ActualText ({c})>> BDC ({c.upper()}) Tj EMC" for c in word)
     assert drawn(" ".join(letters), font="Helvetica") == word
+
+
+def test_one_word_under_the_name_is_no_town_when_the_address_is_elsewhere():
+    blind = redact(typeset(f"#text(28pt)[Ana Roy] \\ Luthier \\ 12 Mill Lane, Bilston \\ {BODY}"))
+    assert blind.text.startswith("[REMOVED]\nLuthier\nExperience")

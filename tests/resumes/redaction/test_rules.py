@@ -280,11 +280,6 @@ def test_a_line_between_the_name_and_the_contact_details(line, stays):
     assert text == "[REMOVED]\n" + f"{line}\n" * stays + "Skills\nPython"
 
 
-def test_one_word_under_the_name_is_no_town_when_the_address_is_elsewhere():
-    text = "Ana Roy | 312-555-0148\nLuthier\n12 Mill Lane, Bilston\nSkills\nPython"
-    assert redact(text).text == "[REMOVED]\nLuthier\nSkills\nPython"
-
-
 def test_a_name_broken_after_a_particle_is_one_name():
     assert find_name("Inês de\nSá Carneiro\nAnalyst\nSkills\nPython") == "Inês de Sá Carneiro"
 
