@@ -150,12 +150,12 @@ class Engine:
         """
         self.rows(f"CREATE OR REPLACE TEMP TABLE cells AS {query} LIMIT {MAX_CELLS + 1}")
         ((size,),) = self.rows("SELECT count(*) FROM cells")
-        if 0 < size <= _FEW_CELLS:
-            cells = self.rows(f"SELECT {', '.join(keys + measures)} FROM cells")
-            return Cube.of_rows(cells, keys, measures)
         if size > MAX_CELLS:
             estimates = ", ".join(f"approx_count_distinct({key})" for key in keys)
             raise TooManyCellsError(list(self.rows(f"SELECT {estimates} FROM cells")[0]))
+        if 0 < size <= _FEW_CELLS:
+            cells = self.rows(f"SELECT {', '.join(keys + measures)} FROM cells")
+            return Cube.of_rows(cells, keys, measures)
         factors = {key: self._factor(key) for key in keys}
         return Cube.in_order(factors, self.arrays(f"SELECT {', '.join(measures)} FROM cells"))
 
