@@ -167,3 +167,33 @@ def test_a_browsers_small_capitals_stay_one_word(word):
 def test_one_word_under_the_name_is_no_town_when_the_address_is_elsewhere():
     blind = redact(typeset(f"#text(28pt)[Ana Roy] \\ Luthier \\ 12 Mill Lane, Bilston \\ {BODY}"))
     assert blind.text.startswith("[REMOVED]\nLuthier\nExperience")
+
+
+@pytest.mark.parametrize(
+    ("heading", "mention"),
+    [
+        ("Odalys#strong[Verhagen]", "Verhagen"),
+        ("ODALYS#strong[VERHAGEN]", "Odalys"),
+        ("odalys#strong[verhagen]", "Odalys"),
+        ("ANA ODALYS#strong[VERHAGEN]", "Odalys Verhagen"),
+        ("Odalys#strong[Al-Verhagen]", "Odalys Al-Verhagen"),
+        ("Odalys Verhagen", "O. Verhagen#super[a]"),
+    ],
+)
+def test_a_name_goes_though_the_type_joins_it_to_something(heading, mention):
+    resume = typeset(f"#text(30pt)[{heading}] \\ {BODY} \\ A report by {mention} won a prize.")
+    assert redact(resume).text.endswith("A report by [REMOVED] won a prize.")
+
+
+@pytest.mark.parametrize("surname", ["WILLIAMS", "MARTIN"])
+def test_the_end_of_a_joined_name_is_not_a_degree_or_a_small_word(surname):
+    kept = 'Earned an MS with the thesis "In (Partial) Praise of Queues"'
+    resume = typeset(f"#text(30pt)[ODALYS#strong[{surname}]] \\ {BODY} \\ {kept}")
+    assert "Earned an MS" in (blind := redact(resume).text)
+    assert "In (Partial)" in blind
+
+
+def test_a_name_inside_a_longer_word_is_listed_for_a_person():
+    page = f"#text(30pt)[Odalys Verhagen] \\ {BODY} \\ Founded "
+    assert not redact(typeset(page + "BrightLabs")).doubts
+    assert "The name is part of" in redact(typeset(page + "VerhagenLabs")).doubts[0]

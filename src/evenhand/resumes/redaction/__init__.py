@@ -137,7 +137,7 @@ def _search(text: str, sizes: Sequence[float] = ()) -> tuple[Applicant | None, l
     applicant = None if is_blind(text) else find_applicant(lines, details)
     if applicant:
         cuts += applicant.cuts
-        cuts += Mentions(applicant).cuts(rest, lines)
+        cuts += Mentions(applicant, rest).cuts(rest, lines)
         lines = remasked(lines, masked(rest, applicant.cuts))
     cuts += [*other_name_cuts(rest, lines), *unlabeled_cuts(lines)]
     has_address = any(cut.kind == "address" for cut in cuts)

@@ -7,7 +7,7 @@ from evenhand.resumes.redaction.rules.names.applicant import MAILBOX, Applicant
 from evenhand.resumes.redaction.rules.names.large_type import large_lines
 from evenhand.resumes.redaction.rules.names.shapes import Name
 from evenhand.resumes.redaction.text.lines import lines_of
-from evenhand.resumes.redaction.text.prefilters import lines_with
+from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
 from evenhand.resumes.redaction.vocabulary import (
     LETTERS,
     PLACES,
@@ -50,7 +50,11 @@ def doubts_about(
             return [_REMAINS.format(cue)]
     if any(_is_spoken_of(name, blind) for name in applicant.rivals):
         return [_REMAINS.format(_RIVAL)]
-    return []
+    # A name that ran into the next word is no longer a word of its own.
+    telling = [word for word in known if len(word) > 4 and not is_ordinary(word)]
+    lower = lowered(blind)
+    joined = [x for word in telling if word in lower for x in words_of(blind) if word in x]
+    return [_REMAINS.format("The name is part of")] if _remains(joined, known, blind) else []
 
 
 def _beside(name: Name, text: str) -> list[str]:

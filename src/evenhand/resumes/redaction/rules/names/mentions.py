@@ -20,10 +20,13 @@ from evenhand.resumes.redaction.text.lines import DOCUMENT_TITLE, Line, lines_of
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
 from evenhand.resumes.redaction.vocabulary import (
     DASHES,
+    FUNCTION_WORDS,
     LETTER,
     LETTERS,
     NAMESAKES,
+    PLACES,
     TITLE,
+    TOOLS,
     folded,
     is_ordinary,
     words_of,
@@ -55,10 +58,11 @@ _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
 class Mentions:
     """A name has main words, which can stand for it alone, and minor ones, which cannot."""
 
-    def __init__(self, applicant: Applicant) -> None:
+    def __init__(self, applicant: Applicant, text: str) -> None:
         names = [applicant.name, *applicant.other_names][:_MOST_NAMES]
         self._words = applicant.name.words
         every = [word for name in names for word in name.words]
+        every += _halves(applicant.name, text)
         edges = {name.words[at] for name in names for at in (0, -1)}
         written = applicant.name.written
         self._abbreviated = {folded(word[:-1]) for word in written.split() if word.endswith(".")}
@@ -83,7 +87,12 @@ class Mentions:
                 yield _cut(text, run[0].start(), run[-1].end())
 
     def _is_main(self, word: str) -> bool:
-        return folded(word) in self._main
+        key = folded(word)
+        if key in self._main:
+            return True
+        # An author's raised letter, or the s of a plural, is read as the end of the name.
+        has_ending = len(key) > 3 and key[:-1] in self._main and word[0].isupper()
+        return has_ending and not (key in TOOLS or key in PLACES or is_ordinary(key))
 
     def _is_minor(self, word: str) -> bool:
         key = folded(word)
@@ -171,6 +180,23 @@ class Mentions:
         return not has_another_meaning(text, start, end, line.section)
 
 
+def _halves(name: Name, text: str) -> Iterator[str]:
+    """Two weights of type can part a name with no space. The text then shows where it divides."""
+    lower = lowered(text)
+    for word in LETTERS.findall(name.written):
+        for at in range(2, len(word) - 1):
+            halves = [word[:at], word[at:]]
+            is_seam = word[at - 1].islower() and word[at].isupper()
+            if not (is_seam or word.isupper() or word.islower()):
+                continue
+            # JOHNWILLIAMS does not end in the degree MS, nor JOHNMARTIN in the word "In".
+            likely = [x for x in halves if x.lower() in lower and x.lower() not in FUNCTION_WORDS]
+            forms = [x.title() + f"|{x.upper()}" * (len(x) > 3) for x in likely]
+            used = sum(bool(re.search(rf"\b(?:{form})\b", text)) for form in forms)
+            if used > (not is_seam and " " in name.written):
+                yield from map(folded, halves)
+
+
 def marked_name_cuts(name: str, text: str) -> Iterator[Cut]:
     """A name that a person marked goes wherever it stands as typed, and so do its mentions."""
     if not words_of(name := plain(name)):
@@ -178,7 +204,7 @@ def marked_name_cuts(name: str, text: str) -> Iterator[Cut]:
     typed = r"\s+".join(map(re.escape, name.split()))
     for match in re.finditer(rf"(?<!\w){typed}(?!\w)", text):
         yield _cut(text, *match.span())._replace(rule="marked by a person")
-    yield from Mentions(Applicant(Name(0, 0, name), (), ())).cuts(text, lines_of(text))
+    yield from Mentions(Applicant(Name(0, 0, name), (), ()), text).cuts(text, lines_of(text))
 
 
 def _cut(text: str, start: int, end: int) -> Cut:
