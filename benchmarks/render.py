@@ -21,10 +21,13 @@ processes take turns, so a ratio carries over to other machines better than seco
 OTHER_SAMPLES = """\
 ## Redaction on other samples
 
-Real templates may do worse than model-written designs. As plain text, the designs set aside leaked
-a name about one time in twenty. On ten unfamiliar model-written text layouts, an earlier version
-removed 95% of name mentions and 78% of nationalities, short of the 99% and 98% that the tests
-require on tuned text.
+Expect a new design to do worse than the table of designed resumes. At first sight, two further sets
+of 18 and 24 model-made designs, both since tuned on, leaked a name in 2.8% and 12.5% of files,
+unlisted in 2.2% and 10.4%, and gave the same text under any name in 91.7% and 87.5%.
+
+As plain text, the designs set aside leaked a name about one time in thirteen. On ten unfamiliar
+model-written text layouts, an earlier version removed 95% of name mentions and 78% of
+nationalities, short of the 99% and 98% that the tests require on tuned text.
 
 On eight degraded pages, `benchmarks/ocr_accuracy.py` recovered 98% or more of the words from office
 scans, 94% from a poor one and 89% at 100 dpi. The three under 50% were refused.\
