@@ -30,7 +30,6 @@ def audit(page: Page, demo: Path) -> None:
     page.get_by_label("Your export").set_input_files(demo / "simulated-applicants.csv")
     picture(page, "step-file", 700)
     page.get_by_role("button", name="Next").click()
-    page.get_by_label("Decision", exact=True).select_option("Screening Result")
     picture(page, "step-columns", 900)
     page.get_by_role("button", name="Next").click()
     page.get_by_label("Advanced").select_option("favorable")

@@ -34,6 +34,25 @@ def counts(result, at=0):
     return {g["group"][0]: (g["selected"], g["n"]) for g in result["tables"][at]["groups"]}
 
 
+def test_a_decision_is_audited_along_with_the_furthest_stage(follow):
+    ends = {"Applied": (20, 60), "Screen": (40, 20), "Interview": (30, 15), "Hired": (10, 5)}
+    rows = [
+        (sex, stage, "Rejected" if stage == "Applied" else "Advanced")
+        for stage, sizes in ends.items()
+        for sex, size in zip(("Male", "Female"), sizes, strict=True)
+        for _ in range(size)
+    ]
+    command, result = follow(rows, ["Gender", "Furthest Stage", "Screening Result"])
+    assert "--stage 'Furthest Stage'" in command
+    assert counts(result) == {"Male": (80, 100), "Female": (40, 100)}
+
+
+def test_rows_left_out_are_told_once(run, write):
+    path = write("sex,hired", *["F,yes", "M,no", "F,"] * 9)
+    done = run("audit", str(path), "--group", "sex", "--decision", "hired", "--favorable", "yes")
+    assert done.out.lower().count("decision is blank") == 1
+
+
 def test_a_stage_history_sorted_by_stage(follow):
     # Only some take the assessment, so the dates and not the counts show where it comes.
     reach = {"Review": (400, 400), "Assessment": (50, 50), "Interview": (300, 300)}

@@ -76,6 +76,12 @@ def test_someone_is_40_from_their_birthday_on(write):
         evenhand.audit(path, **settings)
 
 
+def test_the_headline_calls_a_cut_birth_date_an_age(write):
+    path = write("Date of Birth,hired", *["1970-05-14,no", "2000-05-14,yes"] * 40)
+    result = evenhand.audit(path, as_of="2026-03-01", **HIRED | {"group": "Date of Birth:40"})
+    assert result.headline.startswith("People whose age is 40 and over were selected")
+
+
 def test_ages_agree_with_counting_birthdays():
     rng = np.random.default_rng(0)
     born = [date(1960, 1, 1) + timedelta(int(days)) for days in rng.integers(0, 15_000, 3000)]

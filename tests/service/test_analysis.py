@@ -161,6 +161,19 @@ def test_a_second_file_is_matched_by_its_values_and_labels_are_mapped(visitor, h
     assert visitor.counts(1) == {"White": (25, 60), "Asian": (25, 60)}
 
 
+@pytest.mark.parametrize("question", ["nyc", "cutoffs"])
+def test_the_guesses_lead_to_a_report_when_the_file_has_birth_dates(visitor, hires, question):
+    people = hires[["Gender", "Race", "Result"]].fillna("Rejected")
+    people["Score"], people["Date of Birth"] = hires.Test, ["1970-05-14", "2000-05-14"] * 60
+    visitor.upload(people, question).columns().send()
+    assert visitor.saved("report.json").json()["headline"]
+
+
+def test_job_sections_without_a_job_are_refused_at_once(visitor, hires):
+    visitor.upload(hires, "nyc").columns(decision="Result", job_sections="on")
+    assert "job_sections" in visitor.mistake_at()
+
+
 def test_stages_are_put_in_order_and_numbers_split(visitor, hires):
     hires["Reached"] = hires.Result.map({"Hired": "Offer"}).fillna("Screen")
     visitor.upload(hires).columns(group="Test", decision="", score="", stage="Reached")

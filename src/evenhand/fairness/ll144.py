@@ -85,14 +85,18 @@ class Summary:
     jobs: tuple[Job, ...] | None = None
 
 
+def check_job_sections(spec: AuditSettings) -> None:
+    if spec.standard and spec.job_sections and not spec.by:
+        raise SpecError("--job-sections needs the column that holds the job. Name it with --by.")
+
+
 def check_settings(spec: AuditSettings) -> None:
+    check_job_sections(spec)
     if spec.standard is None:
         if spec.exclude_under_2_percent:
             raise SpecError("--exclude-under-2-percent goes with --standard ll144.")
         if spec.job_sections:
             raise SpecError("--job-sections goes with --standard ll144.")
-    elif spec.job_sections and not spec.by:
-        raise SpecError("--job-sections needs the column that holds the job. Name it with --by.")
     elif spec.reference:
         raise SpecError("Local Law 144 always compares with the highest rate. Drop --reference.")
     elif not (spec.decision or spec.score or spec.stage):

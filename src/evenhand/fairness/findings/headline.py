@@ -7,7 +7,7 @@ from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.findings.groups import LARGE_DENIAL_RATIO, large_denial_gaps
 from evenhand.fairness.findings.like_for_like import adverse_in_strata, ahead_of
-from evenhand.fairness.findings.phrases import audited_noun, group_phrase
+from evenhand.fairness.findings.phrases import audited_noun, conditions, group_phrase
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
 from evenhand.report.first_page import MOST_WORDS, fitting
 from evenhand.report.formatting import counted, figure
@@ -213,8 +213,7 @@ def _in_strata(tables: Sequence[tuple[str, AuditTable]]) -> Iterator[Gap]:
         for stratum, group in adverse_in_strata(table):
             assert table.strata is not None
             reference = ahead_of(stratum, group)
-            pairs = zip(table.strata.columns, stratum.stratum, strict=True)
-            where = "where " + " and ".join(f"{column} is {label}" for column, label in pairs)
+            where = f"where {conditions(table.strata.columns, stratum.stratum)}"
             own, other = _Side.of(table, group), _Side.of(table, reference)
             yield Gap(own, other, table.focus == "unfavorable", f"{place} {where}".strip())
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from evenhand.fairness.comparing.verdicts import Focus
 from evenhand.fairness.figures import AuditFigures
 from evenhand.fairness.records import AuditTable, GroupResult, StratumGroup
+from evenhand.people.dates.ages import what_is_told
 from evenhand.report.formatting import counted, figure, people
 from evenhand.tables.spellings import standard_name
 
@@ -28,8 +29,12 @@ def group_phrase(columns: Sequence[str], labels: Sequence[str], noun: str) -> st
         return f"{', '.join(labels)} {noun}"
     if len(labels) == 1 and labels[0].casefold() in ("yes", "no", "y", "n", "true", "false"):
         return f"people with {labels[0]} under {columns[0]}"
+    return f"people whose {conditions(columns, labels)}"
+
+
+def conditions(columns: Sequence[str], labels: Sequence[str]) -> str:
     pairs = zip(columns, labels, strict=True)
-    return "people whose " + " and ".join(f"{column} is {label}" for column, label in pairs)
+    return " and ".join(f"{what_is_told(column, label)} is {label}" for column, label in pairs)
 
 
 def audited_noun(result: AuditFigures) -> str:

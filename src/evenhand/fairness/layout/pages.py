@@ -45,7 +45,7 @@ def summary(result: AuditFigures) -> Document:
     if more := len(result.merges) - len(merges):
         merges.append(f"The report lists {counted(more, 'more merge')}, such as of letter case.")
     data = (
-        sections.rows_line(result.rows),
+        *_rows_line(result),
         *(f"Not a number: {bad.value!r} in {_place(bad)}." for bad in result.bad_scores[:3]),
         *result.notes,
         *merges,
@@ -80,9 +80,17 @@ def _summary_figures(result: AuditFigures) -> Iterator[Block]:
 
 
 def _rows_to_people(result: AuditFigures) -> Iterator[Table]:
-    """Only where some row is not simply one person."""
-    if not result.rows.read == result.rows.used == result.people:
+    if not _each_row_is_a_person(result):
         yield sections.rows_to_people(result.rows, result.people, audited_noun(result))
+
+
+def _rows_line(result: AuditFigures) -> Iterator[str]:
+    if _each_row_is_a_person(result):
+        yield sections.rows_line(result.rows)
+
+
+def _each_row_is_a_person(result: AuditFigures) -> bool:
+    return result.rows.read == result.rows.used == result.people
 
 
 def _suppressed(result: AuditFigures) -> Iterator[Table]:
@@ -174,7 +182,8 @@ def _merge_line(merge: Merge) -> str:
 
 def _data_blocks(result: AuditFigures) -> Iterator[Block]:
     yield from _rows_to_people(result)
-    yield Bullets((sections.rows_line(result.rows), *result.notes))
+    if lines := (*_rows_line(result), *result.notes):
+        yield Bullets(lines)
     yield from _suppressed(result)
     if result.bad_scores:
         yield Table(

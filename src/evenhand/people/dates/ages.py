@@ -17,12 +17,19 @@ from evenhand.tables.table import HIDDEN, Cells, Table, Text
 _OLDEST = 120
 _PEEK_ROWS = 1_000
 _BIRTH = re.compile(r"\b(birth\w*|born|dob|d o b|yob|geburts\w+)\b")
+_BAND = re.compile(r"\d\d? (and over|to under \d\d?)|Under \d\d?")
 _YEAR = re.compile(r"\b(year|yr|yob|birthyear|geburtsjahr)\b")
 
 
 def birthday_of(column: str) -> str:
     """The hidden column of days. A bare year has 00 for its month and day."""
     return f"{HIDDEN}birthday in {column}"
+
+
+def what_is_told(column: str, label: str) -> str:
+    """What a group's label says of people: `40 and over` is an age, and not a date of birth."""
+    is_birth = _BIRTH.search(words := name_words(column)) and not re.search("weight|order", words)
+    return "age" if is_birth and _BAND.fullmatch(label) else column
 
 
 def _cuts(people: People) -> list[Banding]:

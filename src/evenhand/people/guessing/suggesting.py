@@ -136,10 +136,13 @@ def _result(
         told = [best.column.name] if best.is_flag else best.good
         if is_sure and clues.LAST_STAGE in map(clues.stage_rank, told):
             stages = None
+    is_history = stages is not None
     if stages := stages or (None if is_sure else guessed_stages.furthest(columns)):
         # One list is split at its commas.
         order = stages.order if "," in "".join(stages.order) else [",".join(stages.order)]
         settings = {"stage": stages.column, "stage_order": order, "unfavorable": stages.refusals}
+        if not (is_history or stages.refusals):
+            settings = _decision_beside(stages, likely) | {k: v for k, v in settings.items() if v}
         return settings, [f"The order of the stages in {quoted(stages.column)} is a guess."]
     scores = guessing.scores(columns)
     if best and (best.good or best.bad or not scores):
@@ -150,6 +153,16 @@ def _result(
     few = [name for name in few if name not in guessing.groups(columns)]
     notes = [f"No column looks like the decision. Those with few values are {listing(few)}."]
     return {"decision": NO_GUESS, "favorable": [NO_VALUE]}, notes if few else []
+
+
+def _decision_beside(stages: Stages, likely: Sequence[Decision]) -> Settings:
+    """Only one that nearly everyone has, since those without it drop out of the stages too."""
+    for each in likely:
+        is_full = each.column.counts.total() >= 0.95 * each.column.rows
+        is_plain = each.good and each.bad and not each.is_flag
+        if is_plain and is_full and each.column.name != stages.column:
+            return _decision(each)
+    return {}
 
 
 def _decision(best: Decision) -> Settings:

@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 from concurrent.futures import Executor
 
 from evenhand.errors import EvenhandError, SpecError, flag_of, quoted
+from evenhand.fairness import ll144
 from evenhand.settings.base import EVERYDAY, HEADINGS, OTHER_RESULTS, READING, Declared
 from evenhand.web import forms
 from evenhand.web.analysis import looking, mistakes
@@ -120,6 +121,7 @@ def check(draft: Draft, look: Look) -> None:
     if not any(key in given for key in question.results):
         flags = " or ".join(map(flag_of, question.results[:2]))
         raise SpecError(f"Under {flags}, pick the column that says how each person fared.")
+    ll144.check_job_sections(draft.spec())
 
 
 def too_many_values(key: str, column: str) -> SpecError:

@@ -14,6 +14,7 @@ from evenhand.errors import DataError, EvenhandError
 from evenhand.people.guessing import columns as guessing
 from evenhand.people.guessing.suggesting import NO_VALUE, first_rows, suggest
 from evenhand.people.values.labels import BLANK, is_age, label_key, natural_order
+from evenhand.people.values.protected import RACE, SEX, basis_of_name
 from evenhand.people.values.roles import people_by_level
 from evenhand.settings.spec import Spec, resolve_spec
 from evenhand.tables.engines.local import start_engine
@@ -155,11 +156,15 @@ def _look(table: Table) -> Look:
         guess = suggest(table, seen)
         audit, scores = _sure(guess.settings), guessing.scores(sampled)
         hispanic = guessing.hispanic_columns(seen)[:1]
+        own = [name for name in audit.get("group", ()) if _may_be_sex_or_race(name)]
+        days = {key: audit.get(key) for key in ("date", "as_of")}
         guesses = {
             "audit": audit,
-            "nyc": audit | {"group": list(dict.fromkeys([*audit.get("group", ()), *hispanic]))},
+            "nyc": audit | {"group": list(dict.fromkeys([*own, *hispanic]))},
             "gap": _sure(guess.gap) if guess.gap else audit,
-            "cutoffs": _sure({"group": audit.get("group"), "score": next(iter(scores), None)}),
+            "cutoffs": _sure(
+                {"group": audit.get("group"), "score": next(iter(scores), None)} | days
+            ),
         }
     return Look(
         columns=columns,
@@ -168,6 +173,11 @@ def _look(table: Table) -> Look:
         notes=list(table.notes),
         guesses=guesses,
     )
+
+
+def _may_be_sex_or_race(typed: str) -> bool:
+    """Local Law 144 has no table for any other group."""
+    return not typed.endswith(":40") and basis_of_name(typed) in (SEX, RACE, None)
 
 
 def _sure(guess: dict[str, Any]) -> dict[str, Any]:
