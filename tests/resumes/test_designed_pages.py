@@ -197,3 +197,9 @@ def test_a_name_inside_a_longer_word_is_listed_for_a_person():
     page = f"#text(30pt)[Odalys Verhagen] \\ {BODY} \\ Founded "
     assert not redact(typeset(page + "BrightLabs")).doubts
     assert "The name is part of" in redact(typeset(page + "VerhagenLabs")).doubts[0]
+
+
+def test_a_greeting_reads_the_same_whether_or_not_the_email_spells_the_name():
+    page = "#text(30pt)[Hi, I\\'m Femke.] \\ Femke Brandsma \\ {}\\@example.com \\ " + BODY
+    one, other = (redact(typeset(page.format(x))).text for x in ("femke.brandsma", "work"))
+    assert one == other

@@ -58,6 +58,29 @@ def test_skills_and_ordinary_words_stay(line):
     assert blind(line) == line
 
 
+@pytest.mark.parametrize(
+    ("name", "line", "expected"),
+    [
+        ("Fields, Amy", "Fields A, Moreau T. Assay drift", "[REMOVED], Moreau T. Assay drift"),
+        ("Amy Fields", "Moreau T, Fields AR. Assay drift", "Moreau T, [REMOVED]. Assay drift"),
+        ("Amy Fields", "Founder, Fields Bakery", "Founder, [REMOVED] Bakery"),
+        ("Amy Fields", "Studio Fields (self-employed)", "Studio [REMOVED] (self-employed)"),
+        ("Jun Wu", "Drift, by J. Wua and others", "Drift, by [REMOVED] and others"),
+        ("Jun Ng", "Worked at an NGO", "Worked at an NGO"),
+    ],
+)
+def test_a_name_goes_from_citations_and_an_own_business(name, line, expected):
+    assert blind(line, name) == expected
+
+
+@pytest.mark.parametrize(
+    ("employer", "listed"), [("Fields Bakery", True), ("Fields College", False)]
+)
+def test_a_business_that_may_bear_the_name_is_listed(employer, listed):
+    text = f"Amy Fields\namy.fields@example.com\nExperience\nManager, {employer}"
+    assert bool(redact(text).doubts) == listed
+
+
 def test_nothing_of_a_name_and_two_addresses_remains():
     once = redact("Ana Roy ana.roy@example.com aroy@example.org")
     assert (once.text, once.name_found) == ("[REMOVED]", True)

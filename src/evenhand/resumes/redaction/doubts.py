@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 
 from evenhand.resumes.redaction.rules.names.applicant import MAILBOX, Applicant
 from evenhand.resumes.redaction.rules.names.large_type import large_lines
+from evenhand.resumes.redaction.rules.names.other_meanings import may_be_a_namesake
 from evenhand.resumes.redaction.rules.names.shapes import Name
 from evenhand.resumes.redaction.text.lines import lines_of
 from evenhand.resumes.redaction.text.prefilters import lines_with, lowered
@@ -53,6 +54,10 @@ def doubts_about(
     # A name that ran into the next word is no longer a word of its own.
     telling = [word for word in known if len(word) > 4 and not is_ordinary(word)]
     lower = lowered(blind)
+    left = [word.title() for word in known if len(word) > 2 and word in lower]
+    uses = (use for word in left for use in re.finditer(rf"\b{re.escape(word)}\b", blind))
+    if any(may_be_a_namesake(blind, *use.span()) for use in uses):
+        return [_REMAINS.format("The name has")]
     joined = [x for word in telling if word in lower for x in words_of(blind) if word in x]
     return [_REMAINS.format("The name is part of")] if _remains(joined, known, blind) else []
 

@@ -107,6 +107,7 @@ def find_applicant(lines: Sequence[Line], contacts: Sequence[str]) -> Applicant 
     words = set(name.words)
     own = [x for x in labeled if x.is_own or (x.name and not words.isdisjoint(x.name.words))]
     repeats = [n for w, n in standing if w >= _ENOUGH and set(n.words) == words]
+    repeats += [n for _, n in large if set(n.words) < words]
     # Under "Hello, I'm Ana", the whole name stands with the contact details.
     fuller = [n for w, n in standing if w > _A_RIVAL and words < set(n.words)]
     others = [field.name for field in own if field.name and field.name != name] + fuller

@@ -50,6 +50,7 @@ _OPENS_A_SEGMENT = re.compile(
 _ENDS_A_SEGMENT = re.compile(
     rf"(?: (?i:{DOCUMENT_TITLE}))?(?=[ *_]*(?:[\n|•·\t{GAP}]| [{DASHES}] |\Z))"
 )
+_CITED = re.compile(r" ([A-Z]{1,2})(?=[,;*]|\.\s| and | et al| \()")
 _NOT_ASCII = re.compile(r"[^\x00-\x7f]")
 _LETTER = re.compile(LETTER)
 _GERMAN = str.maketrans({"ä": "ae", "ö": "oe", "ü": "ue"})
@@ -83,15 +84,27 @@ class Mentions:
     def cuts(self, text: str, lines: Sequence[Line]) -> Iterator[Cut]:
         for run in self._runs(text):
             line = lines[bisect_right(lines, run[0].start(), key=lambda line: line.start) - 1]
-            if self._is_mention(run, line):
+            if initials := self._cited_initials(run):
+                yield _cut(text, run[0].start(), initials.end())
+            elif self._is_mention(run, line):
                 yield _cut(text, run[0].start(), run[-1].end())
+
+    def _cited_initials(self, run: list[Word]) -> Word | None:
+        """Those of "Roy AM," in a list of authors, where a lone A is no article."""
+        initials = _CITED.match(run[0].string, run[-1].end())
+        if not initials or len(run) > 1 or CREDENTIAL.match(initials[1]):
+            return None
+        # The heading may give the surname first or last.
+        others = {word[0] for word in self._words if word != folded(run[0][0])}
+        return initials if folded(initials[1][0]) in others else None
 
     def _is_main(self, word: str) -> bool:
         key = folded(word)
         if key in self._main:
             return True
         # An author's raised letter, or the s of a plural, is read as the end of the name.
-        has_ending = len(key) > 3 and key[:-1] in self._main and word[0].isupper()
+        is_likely = len(key) > 3 or (len(key) == 3 and word[-1] in "abcde")
+        has_ending = is_likely and key[:-1] in self._main and word[0].isupper()
         return has_ending and not (key in TOOLS or key in PLACES or is_ordinary(key))
 
     def _is_minor(self, word: str) -> bool:

@@ -72,6 +72,7 @@ _PROPER_BEFORE = re.compile(
     r"[A-Z][\w+#]*(?<!ed)(?: & | |-)\Z"
 )
 _PROPER_AFTER = re.compile(r"(?: & | |-)[A-Z][\w+#]")
+_OWNED = re.compile(r"(?i)\b(?:founde[rd]|(?<!product )owner|proprietor|self.employed|freelance)")
 _LISTED_BEFORE = re.compile(r"(?:(?<!\bI)[,;/|(:•·]|\band|&|\n[\W_]*) ?\Z")
 _LISTED_AFTER = re.compile(r" ?(?:[,;/|()•·]|and\b|&|\.?\s*(?:\n|\Z))")
 
@@ -93,8 +94,7 @@ class _Use(NamedTuple):
 
 
 def has_another_meaning(text: str, start: int, end: int, section: Kind) -> bool:
-    before = "\n" * (start < _REACH) + text[max(0, start - _REACH) : start]
-    use = _Use(folded(text[start:end]), before, text[end : end + _REACH], section)
+    use = _use(text, start, end, section)
     if _is_date(use) or _is_institution(use):
         return True
     # Đặng is no English word, although it folds to one.
@@ -102,6 +102,23 @@ def has_another_meaning(text: str, start: int, end: int, section: Kind) -> bool:
         return False
     is_acronym = text[start:end].isupper() and len(use.word) == 2 and bool(use.neighbors)
     return is_acronym or _is_skill(use) or _is_place(use) or _is_everyday(use)
+
+
+def may_be_a_namesake(text: str, start: int, end: int) -> bool:
+    """In "Fields Bakery", only a person can tell whether the word is the applicant's name."""
+    use = _use(text, start, end, "top")
+    is_known = use.word in TRADES or use.word in TOOLS or use.word in NATIONALITIES
+    is_explained = is_known or _is_date(use) or _is_institution(use) or _is_place(use)
+    return _is_in_a_title(use) and not is_explained
+
+
+def _use(text: str, start: int, end: int, section: Kind) -> _Use:
+    before = "\n" * (start < _REACH) + text[max(0, start - _REACH) : start]
+    return _Use(folded(text[start:end]), before, text[end : end + _REACH], section)
+
+
+def _is_in_a_title(use: _Use) -> bool:
+    return bool(_PROPER_AFTER.match(use.after) or _PROPER_BEFORE.search(use.before))
 
 
 def _is_date(use: _Use) -> bool:
@@ -171,10 +188,13 @@ def _is_everyday(use: _Use) -> bool:
     """An ordinary word that has a capital for another reason."""
     if not is_ordinary(use.word):
         return False
+    # People name their own business after themselves.
+    if use.word not in TRADES and _is_in_a_title(use) and _OWNED.search(" ".join(use.neighbors)):
+        return False
     if use.word in TRADES and _OPENS_A_SENTENCE.search(use.before) and use.section in HISTORY:
         return True
     if _OPENS_A_SENTENCE.search(use.before):
         return bool(re.match(r"[ -][A-Za-z]|:", use.after)) and not use.after.startswith(" at ")
     if use.section == "skills" and _LISTED_BEFORE.search(use.before):
         return True
-    return bool(_PROPER_AFTER.match(use.after) or _PROPER_BEFORE.search(use.before))
+    return _is_in_a_title(use)
