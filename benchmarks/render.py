@@ -21,9 +21,10 @@ processes take turns, so a ratio carries over to other machines better than seco
 OTHER_SAMPLES = """\
 ## Redaction on other samples
 
-Expect a new design to do worse than the table of designed resumes. At first sight, two further sets
-of 18 and 24 model-made designs, both since tuned on, leaked a name in 2.8% and 12.5% of files,
-unlisted in 2.2% and 10.4%, and gave the same text under any name in 91.7% and 87.5%.
+Expect a new design to do worse than the table of designed resumes. At first sight, three more sets
+of 18, 24 and 30 model-made designs, all since tuned on, leaked a name in 2.8%, 12.5% and 1.1% of
+files, unlisted in 2.2%, 10.4% and 1.1%. The text was the same under any name in 91.7%, 87.5% and
+96.1%.
 
 As plain text, the designs set aside leaked a name about one time in thirteen. On ten unfamiliar
 model-written text layouts, an earlier version removed 95% of name mentions and 78% of
