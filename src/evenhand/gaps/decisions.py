@@ -16,6 +16,8 @@ from evenhand.tables.table import Powers
 
 _MOST_STEPS = 60
 _FEW_OF_A_RESULT = 10
+# Summing is much quicker in pieces that fit the processor's cache.
+_PEOPLE_IN_CACHE = 8_192
 # The error after a step of Newton's is about the square of the step.
 _SETTLED, _ROUGHLY = 1e-4, 2e-2
 _CERTAIN, _SURE_LOG_ODDS = 1e-4, 16.0
@@ -85,9 +87,15 @@ def _newton(
 
 
 def _regression(design: Design, cell: Indices, numbers: Floats, weight: Floats) -> Regression:
-    weighted, size = numbers * weight[:, None], len(design.cells)
-    by_cell = np.array([np.bincount(cell, c, size) for c in (weight, *weighted.T)], np.float64)
-    sums = Sums(by_cell[0], by_cell[1:].T, weighted.T @ numbers)
+    size, width = len(design.cells), numbers.shape[1]
+    by_cell, products = np.zeros((width + 1, size)), np.zeros((width, width))
+    at_once = max(_PEOPLE_IN_CACHE, size)
+    for start in range(0, len(cell), at_once):
+        some = slice(start, start + at_once)
+        weighted = numbers[some] * weight[some, None]
+        by_cell += [np.bincount(cell[some], c, size) for c in (weight[some], *weighted.T)]
+        products += weighted.T @ numbers[some]
+    sums = Sums(by_cell[0], by_cell[1:].T, products)
     return Regression(design.indicators, design.stratum, sums)
 
 
