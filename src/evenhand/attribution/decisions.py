@@ -47,7 +47,7 @@ def assess(
     assessable = usable & (total > _NOTHING * model.spread)
     bias_score = np.where(assessable, is_proxy @ sizes / np.where(assessable, total, 1), np.nan)
     # Rounded, so that a share of exactly 0.3 is not above 0.3.
-    share = np.round(bias_score, 9)
+    share = bias_score.round(9)
     band = np.where(
         share > spec.flag_above, FLAGGED, np.where(share > spec.watch_above, WATCH, CLEAR)
     )
@@ -58,7 +58,7 @@ def assess(
     actual, output = target.values, parts.output
     if model.unit == "points":
         score = actual
-        neutral = np.clip(_unclipped(model, actual, output) - effect, *model.limits)
+        neutral = (_unclipped(model, actual, output) - effect).clip(*model.limits)
         passed, would_pass = (_passes(each, target) for each in (actual, neutral))
     else:
         score = np.where(usable, output, np.nan)
@@ -75,7 +75,7 @@ def assess(
 
 
 def _passes(scores: Floats, target: Target) -> NDArray[np.bool_]:
-    return target.sign * np.round(scores - (target.rule.cutoff or 0), 9) >= 0
+    return target.sign * (scores - (target.rule.cutoff or 0)).round(9) >= 0
 
 
 def _unclipped(model: ReferenceModel, actual: Floats, output: Floats) -> Floats:

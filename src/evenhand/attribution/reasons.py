@@ -8,6 +8,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import starmap
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,6 +26,8 @@ from evenhand.wording import phrase
 
 WORTH_MENTIONING = 0.01
 """As a share of the scores' standard deviation."""
+# With fewer, writing a sentence twice is quicker than finding out that it is the same.
+_FEWEST_TO_COMPARE = 12
 _IN_ODDS = re.compile(
     r"(raised|lowered) the odds of the favorable decision by a factor of [^(]+"
     r"\(([\d,.]+(?:e[+-]\d+)?) in log-odds\)"
@@ -42,6 +45,10 @@ class ModelWording:
         by_name = {name_words(name): words for name, words in known.items()}
         return [by_name.get(name_words(f.column), Wording()) for f in self.model.features]
 
+    @cached_property
+    def proxies(self) -> NDArray[np.intp]:
+        return np.flatnonzero([feature.role == "proxy" for feature in self.model.features])
+
     def of(self, at: int) -> Wording:
         return self._wordings[at]
 
@@ -50,24 +57,26 @@ class ModelWording:
         members = next((joint for joint in self.model.joint if joint[0] == at), (at,))
         return " and ".join(self.of(m).name or self.model.features[m].column for m in members)
 
-    def sentences(self, at: int, values: Floats, points: Floats) -> list[str]:
-        feature, wording = self.model.features[at], self.of(at)
-        is_joint = any(joint[0] == at for joint in self.model.joint)
-        weights = [(self.model.weights or {}).get(term) for term in feature.terms]
-        sentences = []
-        for value, change in zip(values.tolist(), points.tolist(), strict=True):
-            own = feature.value_of(value)
+    @cached_property
+    def _could_be_zero(self) -> list[list[bool]]:
+        """For each term of each feature."""
+        weights = self.model.weights or {}
+        return [[_spans_zero(weights.get(term)) for term in f.terms] for f in self.model.features]
+
+    def sentence(self, at: int, value: float, change: float) -> str:
+        feature = self.model.features[at]
+        own = feature.value_of(value)
+        if own is None or any(joint[0] == at for joint in self.model.joint):
             subject = f"{self.name(at)} together"
-            if own is not None and not is_joint:
-                subject = phrase(wording, feature.column, own)
-            weight = weights[0 if feature.is_numeric or own is None else int(value) - 1]
-            verb = "may have " * _could_be_zero(weight) + ("raised" if change > 0 else "lowered")
-            if self.model.unit == "points":
-                effect = f"the score by {abs(change):,g} point{'s' * (abs(change) != 1)}"
-            else:
-                effect = _on_the_chance(change)
-            sentences.append(f"{in_order(subject)} {verb} {effect}.")
-        return sentences
+        else:
+            subject = phrase(self.of(at), feature.column, own)
+        term = 0 if feature.is_numeric or own is None else int(value) - 1
+        verb = "may have " * self._could_be_zero[at][term] + ("raised" if change > 0 else "lowered")
+        if self.model.unit == "points":
+            effect = f"the score by {abs(change):,g} point{'s' * (abs(change) != 1)}"
+        else:
+            effect = _on_the_chance(change)
+        return f"{in_order(subject)} {verb} {effect}."
 
 
 def chance_of(log_odds: float) -> float:
@@ -99,7 +108,7 @@ def as_worded_now(reasons: str) -> str:
     return in_order(_IN_ODDS.sub(reworded, reasons) if "log-odds" in reasons else reasons)
 
 
-def _could_be_zero(weight: Estimate | None) -> bool:
+def _spans_zero(weight: Estimate | None) -> bool:
     if weight is None or weight.low is None or weight.high is None:
         return False
     return weight.low <= 0 <= weight.high
@@ -109,31 +118,23 @@ def reasons_for(
     wording: ModelWording, values: Sequence[Floats], decisions: Decisions, sign: int
 ) -> NDArray[np.object_]:
     """For each person, the sentences from most harmful to most helpful, as one text."""
-    model = wording.model
-    texts, harms, spoken = [""], [np.inf], []
-    is_noticeable = np.abs(decisions.contributions) >= WORTH_MENTIONING * model.spread
-    for at, feature in enumerate(model.features):
-        if feature.role != "proxy":
-            continue
-        (told,) = is_noticeable[at].nonzero()
-        spoken.append(np.zeros(len(decisions.band), np.intp))
-        if not len(told):
-            continue
-        value, points = values[at][told], _rounded(decisions.contributions[at][told], 2)
-        if feature.is_numeric:
-            value = _rounded(value, 3)
-        first, which = _distinct([value, points])
-        spoken[-1][told] = len(texts) + which
-        texts += wording.sentences(at, value[first], points[first])
-        harms += (sign * points[first]).tolist()
+    model, proxies = wording.model, wording.proxies
+    is_noticeable = np.abs(decisions.contributions[proxies]) >= WORTH_MENTIONING * model.spread
+    proxy, person = is_noticeable.nonzero()
+    points = _rounded(decisions.contributions[proxies[proxy], person], 2)
+    value = _rounded(np.array([values[at] for at in proxies.tolist()])[is_noticeable], 3)
+    first, which = _distinct([proxy, value, points])
+    said = zip(*(each[first].tolist() for each in (proxies[proxy], value, points)), strict=True)
+    texts = np.array(["", *starmap(wording.sentence, said)], object)
+    harms = np.concatenate([[np.inf], sign * points[first]])
+    spoken = np.zeros(is_noticeable.shape, np.intp)
+    spoken[is_noticeable] = which + 1
 
     first, which = _distinct(spoken)
-    chosen = np.array(spoken).T[first]
-    chosen = np.take_along_axis(chosen, np.array(harms)[chosen].argsort(axis=1, kind="stable"), 1)
+    chosen = spoken.T[first]
+    chosen = chosen[np.arange(len(first))[:, None], harms[chosen].argsort(axis=1, kind="stable")]
     quiet = "No listed proxy moved this noticeably."
-    joined = [
-        " ".join(parts).rstrip() or quiet for parts in np.array(texts, object)[chosen].tolist()
-    ]
+    joined = [" ".join(parts).rstrip() or quiet for parts in texts[chosen].tolist()]
     reasons: NDArray[np.object_] = np.array(joined, object)[which]
 
     unassessed = decisions.band == NOT_ASSESSABLE
@@ -155,12 +156,12 @@ def _rounded(values: Floats, figures: int) -> Floats:
 
 
 def _distinct(
-    columns: Sequence[Floats | NDArray[np.intp]],
+    columns: Sequence[Floats | NDArray[np.intp]] | NDArray[np.intp],
 ) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
     """A row that has each distinct combination, and for every row, which combination it has."""
-    key, kinds = np.zeros(len(columns[0]), np.intp), 1
-    if len(key) == 1:
-        return key, key
+    if (size := len(columns[0])) < _FEWEST_TO_COMPARE:
+        return (each := np.arange(size)), each
+    key, kinds = np.zeros(size, np.intp), 1
     for column in columns:
         codes, levels = _numbered(column)
         key, kinds = _numbered(key * levels + codes)

@@ -1,5 +1,6 @@
 """The features of a reference model: each one's kind, neutral value and columns of numbers."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
@@ -53,7 +54,7 @@ class Feature:
         return [*own, np.isnan(values)] if self.undisclosed else own
 
     def value_of(self, value: float) -> float | str | None:
-        if np.isnan(value):
+        if math.isnan(value):
             return None
         return (self.neutral, *self.levels)[int(value)] if isinstance(self.neutral, str) else value
 

@@ -3,9 +3,9 @@
 For statements this small, the layers above the driver cost several times what the database does.
 """
 
-import threading
+from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, closing, contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Any
 
 import sqlalchemy as sa
@@ -30,6 +30,28 @@ class _Compiled:
         return given | {name: convert(given[name]) for name, convert in self._converters.items()}
 
 
+class _Link:
+    """A connection from the pool that opens no transaction by itself, and keeps its cursors."""
+
+    def __init__(self, engine: sa.Engine) -> None:
+        self.pooled = engine.raw_connection()
+        self.driver: Any = self.pooled.dbapi_connection
+        self.cursors: defaultdict[_Compiled, Any] = defaultdict(self.driver.cursor)
+        self._is_postgresql = engine.dialect.name != "sqlite"
+        if self._is_postgresql:
+            self.driver.autocommit = True
+
+    @property
+    def is_lost(self) -> bool:
+        return self._is_postgresql and self.driver.closed
+
+    def give_back(self) -> None:
+        """The pool rolls back whatever is not committed."""
+        if self._is_postgresql:
+            self.driver.autocommit = False
+        self.pooled.close()
+
+
 class Direct:
     """Each statement must be one object that lives on, since it is remembered by identity."""
 
@@ -38,63 +60,62 @@ class Direct:
         self._is_sqlite = engine.dialect.name == "sqlite"
         self._dialect = sqlite.dialect(paramstyle="named") if self._is_sqlite else engine.dialect
         self._compiled: dict[sa.ClauseElement, _Compiled] = {}
-        self._looking = threading.Lock()
-        self._lookups: sa.PoolProxiedConnection | None = None
+        # Fetching a connection from the pool takes as long as a statement does.
+        self._kept: list[_Link] = []
+        # A server that dropped one connection has probably restarted, and dropped these too.
+        sa.event.listen(engine, "invalidate", lambda *_: self.close())
 
     def look_up(self, query: sa.Select[*tuple[Any, ...]], key: str) -> Sequence[Any] | None:
         """The first row of a query with one parameter, `key`, and only text and integer columns."""
-        if self._is_sqlite:
-            # This takes less time than fetching a connection from the pool would.
-            with self._looking, self._usual_errors():
-                self._lookups = self._lookups or self._engine.raw_connection()
-                rows = self._execute(self._lookups, query, {"key": key}).fetchall()
-        else:
-            with self._connection() as connection:
-                rows = self._execute(connection, query, {"key": key}).fetchall()
-        return next(iter(rows), None)
+        with self._link() as link:
+            return next(iter(self._execute(link, query, {"key": key}).fetchall()), None)
 
     def write(self, statements: Sequence[sa.ClauseElement], values: Mapping[str, Any]) -> bool:
         """Commit all of them. False, with nothing written, if one of them changes no row.
 
         PostgreSQL takes just one, which then commits by itself, in a single round trip.
         """
-        with self._turn, self._connection() as connection:
+        with self._turn, self._link() as link:
             if not self._is_sqlite:
                 (statement,) = statements
-                return bool(self._execute(connection, statement, values).rowcount)
-            # The pool rolls back whatever is not committed.
-            connection.cursor().execute("BEGIN IMMEDIATE")
-            if done := all(self._execute(connection, one, values).rowcount for one in statements):
-                connection.commit()
+                return bool(self._execute(link, statement, values).rowcount)
+            link.driver.execute("BEGIN IMMEDIATE")
+            done = all(self._execute(link, one, values).rowcount for one in statements)
+            link.driver.execute("COMMIT" if done else "ROLLBACK")
             return done
 
     def close(self) -> None:
-        if self._lookups:
-            self._lookups.close()
-            self._lookups = None
+        while link := self._take():
+            link.give_back()
 
-    def _execute(self, connection: Any, what: sa.ClauseElement, values: Mapping[str, Any]) -> Any:
+    def _execute(self, link: _Link, what: sa.ClauseElement, values: Mapping[str, Any]) -> Any:
         if (compiled := self._compiled.get(what)) is None:
             compiled = self._compiled[what] = _Compiled(what, self._dialect)
-        return connection.cursor().execute(compiled.sql, compiled.parameters(values))
+        return link.cursors[compiled].execute(compiled.sql, compiled.parameters(values))
+
+    def _take(self) -> _Link | None:
+        try:
+            return self._kept.pop()
+        except IndexError:
+            return None
 
     @contextmanager
-    def _connection(self) -> Iterator[Any]:
-        with self._usual_errors(), closing(self._engine.raw_connection()) as pooled:
-            connection: Any = pooled.dbapi_connection
-            if self._is_sqlite:
-                yield connection
-                return
-            connection.autocommit = True
+    def _link(self) -> Iterator[_Link]:
+        with self._usual_errors():
+            link = self._take() or _Link(self._engine)
             try:
-                yield connection
-            finally:
-                if connection.closed:
-                    # The server has probably restarted, and dropped the idle connections too.
-                    pooled.invalidate()
+                yield link
+            except BaseException:
+                if link.is_lost:
+                    link.pooled.invalidate()
                     self._engine.dispose()
                 else:
-                    connection.autocommit = False
+                    link.give_back()
+                raise
+            if self._kept:
+                link.give_back()
+            else:
+                self._kept.append(link)
 
     @contextmanager
     def _usual_errors(self) -> Iterator[None]:

@@ -4,7 +4,7 @@ import hashlib
 from collections.abc import Callable, Sequence
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Form, Path, Query, UploadFile
+from fastapi import APIRouter, Form, Path, Query, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
 from starlette.convertors import PathConvertor, register_url_convertor
@@ -51,10 +51,12 @@ _NEW_OR_REPEATED: dict[str, Any] = {
 
 @router.post("/decisions", **_NEW_OR_REPEATED)
 def post_decision(
-    scorer: ScorerName, body: shapes.NewDecision, service: ServiceDep, _: Submitter
+    scorer: ScorerName, body: shapes.NewDecision, request: Request, _: Submitter
 ) -> Response:
     """Explain and store one decision. The same id with other content is a conflict."""
-    return _one(service.database, scorer, lambda judge: body.submission(bool(judge.spec.score)))
+    # Not ServiceDep: this is the busiest route, and each dependency slows it noticeably.
+    database = request.state.service.database
+    return _one(database, scorer, lambda judge: body.submission(bool(judge.spec.score)))
 
 
 @router.post("/batches", response_model=shapes.Batch)
