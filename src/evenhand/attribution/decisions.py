@@ -58,7 +58,7 @@ def assess(
     actual, output = target.values, parts.output
     if model.unit == "points":
         score = actual
-        neutral = (_unclipped(model, actual, output) - effect).clip(*model.limits)
+        neutral = np.clip(_unclipped(model, actual, output) - effect, *model.limits)
         passed, would_pass = (_passes(each, target) for each in (actual, neutral))
     else:
         score = np.where(usable, output, np.nan)

@@ -6,7 +6,7 @@ For statements this small, the layers above the driver cost several times what t
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, contextmanager
-from typing import Any
+from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
@@ -35,7 +35,7 @@ class _Link:
 
     def __init__(self, engine: sa.Engine) -> None:
         self.pooled = engine.raw_connection()
-        self.driver: Any = self.pooled.dbapi_connection
+        self.driver = cast(Any, self.pooled.dbapi_connection)
         self.cursors: defaultdict[_Compiled, Any] = defaultdict(self.driver.cursor)
         self._is_postgresql = engine.dialect.name != "sqlite"
         if self._is_postgresql:
