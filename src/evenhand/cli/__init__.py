@@ -3,6 +3,7 @@
 import atexit
 import gc
 import sys
+from copy import copy
 from typing import Annotated
 
 import typer
@@ -69,6 +70,15 @@ def _options(
     pass
 
 
+def _narrowed_to(name: str) -> typer.Typer:
+    """Typer builds the flags of every command that it has, which takes longer than a small file."""
+    narrowed = copy(app)
+    commands = [c for c in app.registered_commands if c.callback and c.callback.__name__ == name]
+    if commands:
+        narrowed.registered_commands, narrowed.registered_groups = commands, []
+    return narrowed
+
+
 def main() -> None:
     # At the default of 700, collecting garbage during imports takes a tenth of a small audit.
     gc.set_threshold(100_000)
@@ -77,4 +87,5 @@ def main() -> None:
     with exit_statuses():
         # Typer would also rewrite values such as 50%% or ~A, and open a1.csv for a[1].csv.
         given = with_files_matched(sys.argv[1:]) if sys.platform == "win32" else None
-        app(given, prog_name="evenhand", windows_expand_args=False)
+        named = _narrowed_to("".join(sys.argv[1:2]))
+        named(given, prog_name="evenhand", windows_expand_args=False)

@@ -2,6 +2,7 @@
 
 import math
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import islice
@@ -88,7 +89,9 @@ def read_variables(table: Table, spec: GapSettings) -> Variables:
     # Someone's rows must agree on the amount, as they must on a score.
     people = read_people(table, PeopleSettings.of(spec, score=spec.amount or spec.score), columns)
     strata = tuple(stratum_banding(people.table, typed, spec.count) for typed in spec.by)
-    reader = _Reader(people, spec)
+    named = [spec.amount or spec.decision or spec.score or "", *spec.control]
+    sampled = [parse_banding(people.table, name.removesuffix(KEEP_EACH)).column for name in named]
+    reader = _Reader(people, spec, sampled)
     rule, result = reader.result()
     controls = tuple(map(reader.control, spec.control))
     probabilities = {
@@ -106,26 +109,21 @@ def read_variables(table: Table, spec: GapSettings) -> Variables:
         strata,
         controls,
         tuple(reader.faults),
-        reader.sample(result.column),
+        reader.samples[result.column],
     )
 
 
 class _Reader:
     """Adds a hidden column for each number, and notes what makes a row unusable."""
 
-    def __init__(self, people: People, spec: GapSettings) -> None:
+    def __init__(self, people: People, spec: GapSettings, columns: Sequence[str]) -> None:
         self.people, self.table, self.spec = people, people.table, spec
         self.faults: dict[str, Formula] = {}
         self.amount: Number | None = None
-        self._samples: dict[str, Counter[str | None]] = {}
-
-    def sample(self, column: str) -> Counter[str | None]:
-        if column not in self._samples:
-            (self._samples[column],) = self.people.table.peek([column], _PEEK_ROWS)
-        return self._samples[column]
+        self.samples = dict(zip(columns, people.table.peek(columns, _PEEK_ROWS), strict=True))
 
     def _numbers_in(self, column: str) -> list[float]:
-        numbers = (read_number(text) for text in islice(self.sample(column), _VALUES_READ) if text)
+        numbers = map(read_number, islice(filter(None, self.samples[column]), _VALUES_READ))
         return [number for number in numbers if not math.isnan(number)]
 
     def _add(self, name: str, formula: Formula) -> None:
@@ -187,7 +185,7 @@ class _Reader:
         declared = typed.endswith(KEEP_EACH) or column in map(table.column, spec.categorical)
         if banding.edges or declared or recodes_of(table, column, spec):
             return banding
-        common = self.sample(column).most_common(_VALUES_READ)
+        common = self.samples[column].most_common(_VALUES_READ)
         texts = {text: n for text, n in common if text and not is_missing(text.strip())}
         strays = sum(n for text, n in texts.items() if math.isnan(read_number(text)))
         # Stray texts among many numbers are slips; among few, such as `3+`, they are levels.

@@ -30,7 +30,8 @@ _LABEL = (
     f"[*= ]*(?:(?:{_TOTAL})[*:= ]*|{_ANY}* (?:sub-?)?total:?"
     f"|(?:{_TOTAL})(?: ?[-:(=]| [0-9]| (?:{_COUNTED})\\b){_ANY}*)"
 )
-_NO_LETTERS = f"[^a-z\u00c0-\u1fff\u3040-\ud7ff{_END}]*"
+# Ignoring case over so many letters would make the pattern slow to compile.
+_NO_LETTERS = f"(?-i:[^A-Za-z\u00b5\u00c0-\u1fff\u3040-\ud7ff{_END}]*)"
 _FIGURE = f"(?:{_NO_LETTERS}|all|n/?a|{_TOTAL}|=[a-z]+\\({_ANY}*|[0-9][0-9,. ]* [a-z]+){_END}"
 _TOTAL_ROW = (
     f"(?i)(?:{_END}*{_LABEL}{_END}(?:{_FIGURE})*"

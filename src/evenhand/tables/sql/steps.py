@@ -58,30 +58,33 @@ def looking_up(
     columns: Sequence[tuple[NewColumn, Sequence[float]]],
 ) -> list[Step]:
     """Add columns that have a number for each of `levels`, and null for any others."""
-    texts = [_BETWEEN_KEYS.join(map(_level_text, own)) for own in levels]
+    texts = [list(map(_level_text, own)) or [""] for own in levels]
     # Finding blanks among spaces takes a pattern, which is slow.
     blanks = any(None in own for own in levels)
 
+    def keys_sql(scan: Scan) -> list[str]:
+        return [_level_sql(scan, key, blanks) for key in keys] or ["''"]
+
     def key_sql(scan: Scan) -> str:
-        parts = [_level_sql(scan, key, blanks) for key in keys] or ["''"]
+        parts = keys_sql(scan)
         return f"concat_ws({literal(_BETWEEN_KEYS)}, {', '.join(parts)})" if keys[1:] else parts[0]
 
     def by_cases(column: NewColumn, values: Sequence[float]) -> Step:
         shown = str if column.field.kind == "integer" else double
-        cases = [f"WHEN {literal(t)} THEN {shown(v)}" for t, v in zip(texts, values, strict=True)]
+        pairs = zip(map(_BETWEEN_KEYS.join, texts), values, strict=True)
+        cases = [f"WHEN {literal(text)} THEN {shown(value)}" for text, value in pairs]
         listed = " ".join(cases) or f"WHEN '' THEN CAST(NULL AS {_type_of(column)})"
         return column.computed(lambda scan: f"CASE {key_sql(scan)} {listed} END")
 
     if len(texts) <= _FEW_VALUES and (len(columns) == 1 or len(keys) < 2):
         return [by_cases(*column) for column in columns]
     name = columns[0][0].field.sql
-    table = _table_sql(f"{name}_key", texts, columns)
+    names = [f"{name}_key{at}" for at in range(len(keys) or 1)]
+    table = _table_sql(names, texts, columns)
 
     def join(scan: Scan) -> Scan:
-        relation = (
-            f"(SELECT * FROM {scan.relation} LEFT JOIN ({table}) AS {name}_table "
-            f"ON {key_sql(scan)} = {name}_key)"
-        )
+        same = " AND ".join(map(" = ".join, zip(keys_sql(scan), names, strict=True)))
+        relation = f"(SELECT * FROM {scan.relation} LEFT JOIN ({table}) AS {name}_table ON {same})"
         return replace(scan, relation=relation, in_order=False)
 
     return [join, *(column.named_in for column, _ in columns)]
@@ -107,20 +110,23 @@ def _level_sql(scan: Scan, key: Text | Bands, blanks: bool) -> str:
 
 
 def _table_sql(
-    key: str, texts: Sequence[str], columns: Sequence[tuple[NewColumn, Sequence[float]]]
+    keys: Sequence[str],
+    texts: Sequence[Sequence[str]],
+    columns: Sequence[tuple[NewColumn, Sequence[float]]],
 ) -> str:
     """The rows as one long text to split, which parses far quicker than rows of constants."""
-    taken = set("".join(texts))
+    taken = set("".join(map("".join, texts)))
     mark = next(mark for mark in map(chr, count(0xE000)) if mark not in taken)
-    rows = zip(texts, *(map(repr, values) for _, values in columns), strict=True)
+    rows = zip(map(mark.join, texts), *(map(repr, values) for _, values in columns), strict=True)
     between_rows = next(other for other in map(chr, count(ord(mark) + 1)) if other not in taken)
     joined = literal(between_rows.join(map(mark.join, rows)))
-    values = [
+    values = [f"cells[{at}] AS {key}" for at, key in enumerate(keys, 1)]
+    values += [
         f"CAST(cells[{at}] AS {_type_of(column)}) AS {column.field.sql}"
-        for at, (column, _) in enumerate(columns, 2)
+        for at, (column, _) in enumerate(columns, len(keys) + 1)
     ]
     return (
-        f"SELECT cells[1] AS {key}, {', '.join(values)} FROM ("
+        f"SELECT {', '.join(values)} FROM ("
         f"SELECT string_split(line, {literal(mark)}) AS cells FROM ("
         f"SELECT unnest(string_split({joined}, {literal(between_rows)})) AS line))"
     )
