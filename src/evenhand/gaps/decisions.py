@@ -17,7 +17,7 @@ from evenhand.tables.table import Powers
 _MOST_STEPS = 60
 _FEW_OF_A_RESULT = 10
 # Summing is much quicker in pieces that fit the processor's cache.
-_PEOPLE_IN_CACHE = 8_192
+_PEOPLE_IN_CACHE, _FEW_CELLS = 8_192, 8
 # The error after a step of Newton's is about the square of the step.
 _SETTLED, _ROUGHLY = 1e-4, 2e-2
 _CERTAIN, _SURE_LOG_ODDS = 1e-4, 16.0
@@ -93,10 +93,18 @@ def _regression(design: Design, cell: Indices, numbers: Floats, weight: Floats) 
     for start in range(0, len(cell), at_once):
         some = slice(start, start + at_once)
         weighted = numbers[some] * weight[some, None]
-        by_cell += [np.bincount(cell[some], c, size) for c in (weight[some], *weighted.T)]
+        by_cell += _by_cell(cell[some], [weight[some], *weighted.T], size)
         products += weighted.T @ numbers[some]
     sums = Sums(by_cell[0], by_cell[1:].T, products)
     return Regression(design.indicators, design.stratum, sums)
+
+
+def _by_cell(cell: Indices, columns: list[Floats], size: int) -> list[Floats]:
+    if size > _FEW_CELLS:
+        return [np.bincount(cell, column, size).astype(np.float64) for column in columns]
+    # Counting into a few bins is slow, as each addition waits for the one before it.
+    members = (cell == np.arange(size)[:, None]).astype(np.float64)
+    return [members @ column for column in columns]
 
 
 def model_decisions(
