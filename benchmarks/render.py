@@ -12,7 +12,7 @@ INTRODUCTION = """\
 # Benchmarks
 
 `make benchmark` measures these figures again, except those on PostgreSQL. Each heading links to the
-saved run, which has its command, date, software, full method and raw timings.
+saved run, which has its command, date, machine, software, full method and raw timings.
 
 A time is the median wall time of a whole process, including start-up and reading the file. The
 processes take turns, so a ratio carries over to other machines better than seconds do.\
@@ -58,9 +58,9 @@ METHODS = {
     "is unlisted if nobody is asked to check that resume.",
     "redact_speed": "The time covers reading, redacting and writing each copy and the key.",
     "service_speed": "One client sends a request at a time to one worker. The bare route only "
-    "commits the posted body to the same database.",
-    "service_speed_postgresql": "A post also checks the token and the model's version, and "
-    "updates the dashboard, so it takes more round trips than the bare route.",
+    "commits the posted body to the same database. A post also checks the token, explains the "
+    "decision and updates the dashboard, so the ratio falls where the disk commits quickly.",
+    "service_speed_postgresql": "The same requests, with PostgreSQL on the same machine.",
 }
 
 
@@ -85,8 +85,7 @@ def main() -> None:
     runs = {path.stem: json.loads(path.read_bytes()) for path in sorted(RESULTS.glob("*.json"))}
     if not runs:
         sys.exit("There are no saved runs. Run `make benchmark` first.")
-    machines = " or ".join(sorted({run["hardware"] for run in runs.values()}))
-    blocks = [INTRODUCTION, f"Each run used {machines}."]
+    blocks = [INTRODUCTION]
     blocks += [block for name, run in runs.items() for block in section(name, run)]
     blocks.append(OTHER_SAMPLES)
     PAGE.parent.mkdir(exist_ok=True)
