@@ -64,6 +64,16 @@ def test_limits_surround_the_estimate_and_mirror_when_groups_swap(first, second)
         )
 
 
+@pytest.mark.parametrize("interval", [rate_ratio, rate_difference])
+def test_limits_are_the_same_for_a_few_groups_as_among_many(interval):
+    rng = np.random.default_rng(0)
+    n1, n2 = (10 ** rng.uniform(0, 7, (2, 400))).astype(int)
+    x1, x2 = (rng.binomial(n, rng.choice([0, 0.001, 0.3, 0.999, 1], 400)) for n in (n1, n2))
+    few = [interval(*counts) for counts in np.split(np.array([x1, n1, x2, n2]), 50, axis=1)]
+    # Where a rate is all but 0 or 1, the cubic for a difference keeps only half of its digits.
+    np.testing.assert_allclose(np.hstack(few), interval(x1, n1, x2, n2), rtol=1e-6, atol=1e-6)
+
+
 def test_undefined_figures_are_nan():
     assert np.isnan(wilson(0, 0)).all()
     assert np.isnan(rate_ratio(3, 10, 0, 10)).all()

@@ -1,6 +1,7 @@
 """95% intervals for a rate, and for the ratio or difference of two, over arrays of counts."""
 
 from collections.abc import Callable
+from functools import partial
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -11,7 +12,9 @@ Floats = NDArray[np.float64]
 
 Z95 = NormalDist().inv_cdf(0.975)
 Z975 = NormalDist().inv_cdf(0.9875)
-_BISECTIONS = 50
+_BITS = 50
+# On so few counts, NumPy tries 31 points nearly as fast as it tries one.
+_FEW_COUNTS, _BITS_AT_ONCE = 24, 5
 _LOG_RATIO_RANGE = 40.0
 
 
@@ -39,7 +42,7 @@ def wilson(successes: ArrayLike, trials: ArrayLike) -> Bounds:
 def rate_ratio(x1: ArrayLike, n1: ArrayLike, x2: ArrayLike, n2: ArrayLike) -> Bounds:
     """Miettinen and Nurminen's score interval for (x1 / n1) / (x2 / n2)."""
     a, n, b, m = as_floats(x1, n1, x2, n2)
-    low, high = ratio_limits(lambda ratio: ratio_score(a, n, b, m, ratio), a)
+    low, high = ratio_limits(lambda ratio: ratio_score(a, n, b, m, ratio), a, _bits_for(a))
     # Cross-multiplying keeps 12/20 against 15/20 at exactly 0.8.
     return _where((n > 0) & (b > 0), a * m / (b * n), np.where(a == 0, 0.0, low), high)
 
@@ -51,7 +54,7 @@ def rate_difference(
     """Miettinen and Nurminen's score interval for x1 / n1 - x2 / n2."""
     a, n, b, m = as_floats(x1, n1, x2, n2)
     value = (a * m - b * n) / (n * m)
-    low, high = _invert(lambda gap: _difference_score(a, n, b, m, gap), a, 1.0, z)
+    low, high = _invert(partial(_difference_score, a, n, b, m), a, 1.0, z, _bits_for(a))
     return _where((n > 0) & (m > 0), value, np.minimum(low, value), np.maximum(high, value))
 
 
@@ -92,9 +95,9 @@ def ratio_terms(
     return x1 / n1 - ratio * x2 / n2, variance * total / (total - 1)
 
 
-def ratio_limits(score: Callable[[Floats], Floats], like: Floats) -> Floats:
+def ratio_limits(score: Callable[[Floats], Floats], like: Floats, bits: int = 1) -> Floats:
     """The lowest and highest ratios that a score test does not reject."""
-    return np.exp(_invert(lambda log: score(np.exp(log)), like, _LOG_RATIO_RANGE))
+    return np.exp(_invert(lambda log: score(np.exp(log)), like, _LOG_RATIO_RANGE, Z95, bits))
 
 
 def _difference_score(x1: Floats, n1: Floats, x2: Floats, n2: Floats, gap: Floats) -> Floats:
@@ -104,7 +107,7 @@ def _difference_score(x1: Floats, n1: Floats, x2: Floats, n2: Floats, gap: Float
     c = ((n2 * gap - total - 2 * x2) * gap + x1 + x2) / total
     d = x2 * gap * (1 - gap) / total
     radius = np.sqrt(np.maximum(b**2 / 9 - c / 3, 1e-100))
-    cosine = np.clip((b**3 / 27 - b * c / 6 + d / 2) / radius**3, -1, 1)
+    cosine = np.clip((b**2 * b / 27 - b * c / 6 + d / 2) / (radius**2 * radius), -1, 1)
     p2 = 2 * radius * np.cos((np.pi + np.arccos(cosine)) / 3) - b / 3
     variance = _spread(p2 + gap) / n1 + _spread(p2) / n2
     return standardized(x1 / n1 - x2 / n2 - gap, variance * total / (total - 1))
@@ -118,15 +121,27 @@ def standardized(distance: Floats, variance: Floats) -> Floats:
     return np.where(distance == 0, 0.0, distance / np.sqrt(variance))
 
 
+def _bits_for(counts: Floats) -> int:
+    return _BITS_AT_ONCE if counts.size <= _FEW_COUNTS else 1
+
+
 def _invert(
-    score: Callable[[Floats], Floats], like: Floats, reach: float, z: float = Z95
+    score: Callable[[Floats], Floats], like: Floats, reach: float, z: float, bits: int
 ) -> Floats:
-    """Bisect a falling score within +/- `reach` for where it crosses +z, then -z."""
-    target = np.array([z, -z]).reshape((2,) + (1,) * like.ndim)
-    middle = np.zeros((2, *like.shape))
-    for step in range(1, _BISECTIONS + 1):
-        middle += np.where(score(middle) > target, reach, -reach) / 2**step
-    return middle
+    """Search a falling score within +/- `reach` for where it crosses +z, then -z.
+
+    Each round cuts what is left into 2**bits parts, so one bit is bisection.
+    """
+    across = (1,) * like.ndim
+    target = np.array([z, -z]).reshape(2, *across)
+    cuts = np.arange(1, 2**bits).reshape(-1, 1, *across)
+    low, width = np.full((2, *like.shape), -reach), 2 * reach
+    for _ in range(_BITS // bits):
+        width /= 2**bits
+        tried = low + width * cuts
+        scores = score(tried.reshape(2 * len(cuts), *like.shape)).reshape(tried.shape)
+        low += width * (scores > target).sum(axis=0)
+    return np.asarray(low + width / 2)
 
 
 def _where(defined: NDArray[np.bool_], *columns: Floats) -> Bounds:

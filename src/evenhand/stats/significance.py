@@ -14,6 +14,8 @@ from evenhand.stats.intervals import Floats
 
 # Beyond this many standard deviations a table's probability is too small for a float.
 _REACH = 40
+# This many beyond the table that was seen, it is too small to change a sum that has that table.
+_PAST_THE_SEEN = 10
 SAME_PROBABILITY = 1e-7
 
 
@@ -28,9 +30,12 @@ def fisher(x1: int, n1: int, x2: int, n2: int) -> Exact:
     total, selected = n1 + n2, x1 + x2
     if selected in (0, total) or 0 in (n1, n2):
         return Exact(1.0, 1.0)
-    first, logs = hypergeometric(n1, n2, selected)
-    if not 0 <= x1 - first < len(logs):
+    mean, deviation = _center(n1, n2, selected)
+    if (distance := abs(x1 - mean) / deviation) > _REACH:
         return Exact(0.0, 0.0)
+    # A lopsided distribution has its equally rare tables up to twice as far out on the other side.
+    reach = min(2 * distance + _PAST_THE_SEEN, _REACH + 1)
+    first, logs = hypergeometric(n1, n2, selected, reach)
     chances = np.exp(logs - logs.max())
     chances /= chances.sum()
 
@@ -40,13 +45,18 @@ def fisher(x1: int, n1: int, x2: int, n2: int) -> Exact:
     return Exact(min(1.0, float(as_rare)), min(1.0, float(2 * smaller_tail)))
 
 
-def hypergeometric(n1: int, n2: int, selected: int) -> tuple[int, Floats]:
-    """The lowest count within reach, and the log chances from there up, less a constant."""
+def _center(n1: int, n2: int, selected: int) -> tuple[float, float]:
+    """The first group's expected count, and its standard deviation with room for small counts."""
     total = n1 + n2
     mean = n1 * selected / total
-    reach = _REACH * (math.sqrt(mean * (1 - selected / total) * n2 / (total - 1)) + 5)
-    first = max(0, selected - n2, int(mean - reach))
-    x = np.arange(first, min(n1, selected, int(mean + reach)), dtype=np.float64)
+    return mean, math.sqrt(mean * (1 - selected / total) * n2 / (total - 1)) + 5
+
+
+def hypergeometric(n1: int, n2: int, selected: int, reach: float = _REACH) -> tuple[int, Floats]:
+    """The lowest count within reach, and the log chances from there up, less a constant."""
+    mean, deviation = _center(n1, n2, selected)
+    first = max(0, selected - n2, int(mean - reach * deviation))
+    x = np.arange(first, min(n1, selected, int(mean + reach * deviation)), dtype=np.float64)
     steps = np.log((n1 - x) * (selected - x) / ((x + 1) * (n2 - selected + x + 1)))
     return first, np.concatenate(([0.0], np.cumsum(steps)))
 
