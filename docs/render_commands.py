@@ -6,7 +6,7 @@ from typing import Any
 
 import typer
 
-from evenhand.cli import app
+from evenhand.cli import build_app
 from evenhand.cli.command import help_sections
 
 PAGE = Path(__file__).parent / "reference" / "commands.md"
@@ -34,7 +34,7 @@ def bullets(rows: list[tuple[str, str]]) -> str:
 
 
 def page() -> str:
-    found = dict(commands("evenhand", typer.main.get_command(app)))
+    found = dict(commands("evenhand", typer.main.get_command(build_app())))
     rows = {
         name: [row for section in help_sections(command.params).values() for row in section]
         for name, command in found.items()

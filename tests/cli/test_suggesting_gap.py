@@ -6,12 +6,12 @@ import shlex
 import pytest
 from typer.testing import CliRunner
 
-from evenhand.cli import app
+from evenhand.cli import build_app
 from evenhand.people.values.amounts import kind_of_amount
 
 
 def suggested(path):
-    survey = json.loads(CliRunner().invoke(app, ["audit", str(path), "--json"]).stdout)
+    survey = json.loads(CliRunner().invoke(build_app(), ["audit", str(path), "--json"]).stdout)
     lines = filter(None, (survey["suggestion"], survey.get("second_suggestion")))
     return [(words[1], " ".join(words[3:-2])) for words in map(shlex.split, lines)]
 

@@ -12,7 +12,7 @@ from sklearn.metrics import roc_auc_score
 from typer.testing import CliRunner
 
 import evenhand
-from evenhand.cli import app
+from evenhand.cli import build_app
 
 ROLES = {"score": "score", "group": "sex"}
 
@@ -200,7 +200,7 @@ def test_a_relation_and_the_command_agree_and_every_format_is_written(tmp_path):
     flags = ["--score", "score", "--group", "sex", "--group", "job", "--performance", "rating"]
     for kind in ("json", "html", "csv", "xlsx", "md"):
         flags += ["--out", str(tmp_path / f"out.{kind}")]
-    run = CliRunner().invoke(app, ["cutoffs", str(path), *flags, "--at", "70", "--json"])
+    run = CliRunner().invoke(build_app(), ["cutoffs", str(path), *flags, "--at", "70", "--json"])
     assert run.exit_code == 0, run.output
     result = evenhand.cutoffs(
         duckdb.read_csv(str(path)), score="score", group=["sex", "job"], performance="rating", at=70

@@ -9,7 +9,7 @@ from pathlib import Path
 import typer
 
 import evenhand
-from evenhand.cli import app
+from evenhand.cli import build_app
 from evenhand.web.app import create_app
 from evenhand.web.service import Config
 
@@ -82,7 +82,7 @@ def routes():
 
 
 def surface():
-    found = {*flags("evenhand", typer.main.get_command(app)), *routes()}
+    found = {*flags("evenhand", typer.main.get_command(build_app())), *routes()}
     found |= {
         f"setting {field.alias or name}" for name, field in evenhand.Spec.model_fields.items()
     }
