@@ -51,6 +51,12 @@ def combinations(table: Table, columns: Sequence[str], rows: int) -> Counter[Val
     return found
 
 
+def values_counted(table: Table, column: str) -> list[str] | None:
+    """Every value in a column, if an earlier count has found them, so that no sample is needed."""
+    found = _counted(table).every_value.get(column)
+    return None if found is None else list(filter(None, found))
+
+
 def repeats_of(table: Table, ids: Sequence[str], others: Sequence[str], rows: int) -> Repeats:
     """Group the first rows by the columns `ids`. Only the totals leave the engine."""
     counted = _counted(table)

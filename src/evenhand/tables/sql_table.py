@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import partial
 from pathlib import Path
 from typing import Any, Generic, Self, TypeVar
@@ -62,6 +62,8 @@ class SqlTable(Generic[AnyRunner]):
     placed: bool = False
     """Whether a step needs each row's place."""
     is_stored: bool = False
+    every_value: dict[str, tuple[Any, ...]] = field(default_factory=dict, compare=False)
+    """The raw values of each column that has been counted over all the rows."""
 
     @property
     def name(self) -> str:
@@ -99,12 +101,12 @@ class SqlTable(Generic[AnyRunner]):
         return scan
 
     def _then(self, *steps: Step) -> Self:
-        return replace(self, steps=(*self.steps, *steps))
+        return replace(self, steps=(*self.steps, *steps), every_value={})
 
     def _new_column(self, name: str, kind: Kind, sql: str = "") -> NewColumn:
         real = self.column(name)
-        field = Field(sql or f"added{len(self.steps)}", kind)
-        return NewColumn(lambda typed: self.column(typed) == real, field)
+        added = Field(sql or f"added{len(self.steps)}", kind)
+        return NewColumn(lambda typed: self.column(typed) == real, added)
 
     def keep(self, column: str, values: Collection[str | None]) -> Self:
         return self._then(keeping(self.column(column), frozenset(values)))
@@ -287,8 +289,12 @@ class SqlTable(Generic[AnyRunner]):
             self._refuse_weight(weight)
         rows, data = cube.measures["size"], kinds == DATA
         skipped = {reason: int(rows[kinds == kind].sum()) for kind, reason in REASONS.items()}
+        factors = tuple(_factor(cube, index, data) for index in range(len(keys)))
+        for key, factor in zip(keys, factors, strict=True):
+            if isinstance(key, Text) and not weight:
+                self.every_value[self.column(key.column)] = factor.levels
         return Counts(
-            keys=tuple(_factor(cube, index, data) for index in range(len(keys))),
+            keys=factors,
             rows=rows[data],
             people=cube.measures["people"][data],
             skipped={reason: size for reason, size in skipped.items() if size},

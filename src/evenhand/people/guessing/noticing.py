@@ -14,7 +14,14 @@ from evenhand.people.guessing import clues, jobs, leaving
 from evenhand.people.people import People
 from evenhand.people.values.labels import Cleaner, label_key, tidy
 from evenhand.settings.audit import PeopleSettings
-from evenhand.tables.sampling import Repeats, Values, combinations, distinct_columns, repeats_of
+from evenhand.tables.sampling import (
+    Repeats,
+    Values,
+    combinations,
+    distinct_columns,
+    repeats_of,
+    values_counted,
+)
 from evenhand.tables.spellings import name_words
 from evenhand.tables.table import Table
 
@@ -228,6 +235,9 @@ def undecided(table: Table, spec: PeopleSettings, first: Counter[Values]) -> lis
         and (clues.is_status(column) or leaving.undecided_values(column, seen))
     ]
     columns = list(dict.fromkeys([result, *likely]))[:_MOST_STATUSES]
+    known = {column: values_counted(table, column) for column in columns}
+    if not any(v is None or leaving.undecided_values(c, v) for c, v in known.items()):
+        return []
     rows = combinations(table, columns, SAMPLE_ROWS)
     cleaners = [
         Cleaner(table, column, spec, list({row[at] for row in rows}))

@@ -12,7 +12,8 @@ from evenhand.tables.sql import literal
 ROW_NUMBER = "row_in_file"
 # A character can take four bytes.
 _LONGEST_COPIED_ROW = 5 * MAX_LINE
-_BUFFER_BYTES = 16_000_000
+# Even a glance at the first rows fills a whole buffer, and a row must fit in one.
+_SPARE_BYTES = 6_000_000
 IF_SPARSE = "Most of its cells are blank. Export only the columns that you need."
 
 
@@ -25,7 +26,7 @@ def csv_relation(
         f"read_csv({path_sql(path)}, columns = {{{types}}}, delim = {literal(delimiter)}, "
         f"skip = {skip}, header = false, auto_detect = false, quote = '\"', escape = '\"', "
         f"strict_mode = true, compression = 'none', hive_partitioning = false, "
-        f"max_line_size = {longest}, buffer_size = {_BUFFER_BYTES})"
+        f"max_line_size = {longest}, buffer_size = {longest + _SPARE_BYTES})"
     )
 
 
