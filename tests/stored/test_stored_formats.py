@@ -3,6 +3,8 @@
 import json
 import shutil
 import sqlite3
+import subprocess
+import sys
 import tomllib
 from contextlib import closing
 from pathlib import Path
@@ -43,6 +45,12 @@ def test_a_result_opens_and_makes_its_report(path, tmp_path):
     assert_holds(result.to_dict(), json.loads(path.read_bytes()))
     result.save(report := tmp_path / "report.md")
     assert report.read_text(encoding="utf-8").startswith("# ")
+
+
+def test_every_kind_opens_in_a_program_that_has_made_no_result():
+    code = "import sys, evenhand; print(len([evenhand.load_result(p) for p in sys.argv[1:]]))"
+    paths = list(Path(__file__).parent.glob("format-*/result-*.json"))
+    assert int(subprocess.check_output([sys.executable, "-c", code, *paths])) == len(paths) > 0
 
 
 @saved("spec.toml")

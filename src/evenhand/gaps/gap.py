@@ -1,44 +1,33 @@
 """The one function behind `evenhand gap` and `evenhand.gap`."""
 
-import hashlib
-import json
+from __future__ import annotations
+
 import logging
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
-from evenhand._version import __version__
 from evenhand.errors import SpecError
-from evenhand.gaps import cautions, measures
-from evenhand.gaps.assessment import assess
-from evenhand.gaps.cells import Summed, sum_cells
-from evenhand.gaps.design import designs_of
-from evenhand.gaps.findings import findings_of, headline
-from evenhand.gaps.listing import Listing
-from evenhand.gaps.persons import load_persons
-from evenhand.gaps.reading import MAX_CONTROLS, Variables, read_variables
-from evenhand.gaps.records import GapTable
-from evenhand.gaps.result import GapResult
+from evenhand.gaps.cells import sum_cells
+from evenhand.gaps.reading import MAX_CONTROLS, read_variables
 from evenhand.people.columns import columns_named
-from evenhand.people.guessing.noticing import notice
 from evenhand.report.flat import Records
-from evenhand.results import RESULT_FORMAT, Provenance, Rows
 from evenhand.settings.audit import PeopleSettings
 from evenhand.settings.gap import GapSettings
 from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.engines.remote import is_remote
 from evenhand.tables.opening import Data, open_table
-from evenhand.tables.table import Table
+
+if TYPE_CHECKING:
+    from evenhand.gaps.result import GapResult
 
 logger = logging.getLogger(__name__)
 
 # Beyond this, the list of people is made only if it is saved, by reading the data again.
 _LISTED_AT_ONCE = 100_000
-_PROBABILITIES = (
-    "Groups were estimated from probabilities, and no person was given one. That assumes that, for "
-    "people alike in their group and the controls, name and place have no bearing on the result."
-)
 
 
 def gap(
@@ -80,66 +69,23 @@ def _read_and_fit(
     logger.info("Reading the rows")
     with open_table(data, spec, join=join, expected=[name for name in named if name]) as table:
         variables = read_variables(table, spec)
-        summed = sum_cells(variables, spec)
+        with ThreadPoolExecutor(1) as meanwhile:
+            # SciPy takes as long to load as half a million rows take to read.
+            meanwhile.submit(import_module, "evenhand.gaps.fitting")
+            summed = sum_cells(variables, spec)
+        from evenhand.gaps.fitting import fit
+
         listed = (
             listed or bool(spec.matches) or (summed.rows <= _LISTED_AT_ONCE and not is_remote(data))
         )
-        result = _fit(table, variables, summed, spec, listed)
+        result = fit(table, variables, summed, spec, listed)
     if not listed and not is_remote(data):
         result = replace(result, _people=partial(_listed_later, data, join, spec))
-    return replace(result, headline=headline(result), findings=findings_of(result))
+    return result
 
 
 def _listed_later(data: Data, join: Data | None, spec: GapSettings) -> Records:
     return _read_and_fit(data, join, spec, listed=True)._records()
-
-
-def _fit(
-    table: Table, variables: Variables, summed: Summed, spec: GapSettings, listed: bool
-) -> GapResult:
-    measure = measures.measure_of(variables, summed, spec)
-    is_logit = measure.unit == "share" and not spec.probability
-    persons, listing = None, None
-    if is_logit or listed:
-        persons, loaded = load_persons(table, variables, summed, spec, named=listed)
-        listing = Listing(persons, loaded, variables, spec) if listed else None
-    logger.info("Fitting the model")
-    designs = designs_of(variables, summed)
-    assessed = [assess(d, variables, measure, spec, persons if is_logit else None) for d in designs]
-    tables = tuple(
-        replace(each.table, matches=listing.matches(each) if listing and spec.matches else None)
-        for each in assessed
-    )
-    doubts = [*notice(table, PeopleSettings.of(spec)), *measures.cautions(measure, variables, spec)]
-    warnings = []
-    for each in assessed:
-        doubts += [*each.cautions, *cautions.of_outliers(each.design, variables)]
-        warnings += each.warnings
-        lost = cautions.of_lost(each.design)
-        (doubts if cautions.are_many_lost(each.design) else warnings).extend(lost)
-    warnings += [*cautions.of_controls(variables), *[_PROBABILITIES] * bool(spec.probability)]
-    dimensions = [*summed.groups, *summed.categories.values()]
-    return GapResult(
-        format=RESULT_FORMAT,
-        kind="gap",
-        title=spec.title or f"Gaps in {measure.column}",
-        headline="",
-        findings=(),
-        measure=measure,
-        controls=tuple(each.column for each in variables.controls),
-        by=tuple(banding.column for banding in variables.strata),
-        tables=tables,
-        cautions=tuple(dict.fromkeys(doubts)),
-        warnings=tuple(dict.fromkeys(warnings)),
-        people=int(summed.people.sum()),
-        rows=Rows.of(summed.rows, summed.left_out),
-        merges=tuple(merge for dimension in dimensions for merge in dimension.labels.merges),
-        notes=(*table.notes, *variables.people.notes),
-        provenance=Provenance(
-            __version__, spec.to_dict(), None, _fingerprint(tables), table.sources
-        ),
-        _people=partial(dict, listing.records(assessed)) if listing else None,
-    )
 
 
 def _check(spec: GapSettings) -> None:
@@ -179,10 +125,3 @@ def _check(spec: GapSettings) -> None:
 
 def _has_several(columns: Sequence[str]) -> bool:
     return len(columns) > 1
-
-
-def _fingerprint(tables: Sequence[GapTable]) -> str:
-    content = [
-        (g.group, g.n, g.mean, f"{g.adjusted.value or 0:.5g}") for t in tables for g in t.groups
-    ]
-    return "sha256:" + hashlib.sha256(json.dumps(content).encode()).hexdigest()
