@@ -166,7 +166,8 @@ def main() -> None:
             "Evenhand also checks the token and the model's version, so that a revocation or a "
             "retrain holds at once, explains the decision, checks it against erased people and "
             "updates the dashboard's counts. On PostgreSQL it makes two round trips, and "
-            "the bare route three.",
+            "the bare route three. On SQLite it stores a post without a thread while the database "
+            "is free and quick; the bare route, an ordinary one, always takes a thread.",
             "Pages are fetched as an admin, so the dashboard runs its three audits and draws them.",
         ],
         timings=posts | pages,

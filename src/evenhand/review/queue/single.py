@@ -4,6 +4,7 @@ The decision is judged by the version that judged the last one, without asking w
 The statement that stores it checks that instead, so a retrain still holds at once.
 """
 
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cache
@@ -19,30 +20,52 @@ from evenhand.review.store.database import Database
 from evenhand.review.store.erased import digests_of
 from evenhand.review.store.schema import Row, decisions, erased, scorers
 
+Stored = tuple[Judge, Row, bool]
+"""The active version, the stored row, and whether that is new."""
+
+_QUICK_SECONDS = 0.01
 _last_used: dict[tuple[Database, str], Judge] = {}
+_was_quick: dict[tuple[Database, str], bool] = {}
 
 
-def submit(
-    database: Database, scorer: str, submission_for: Callable[[Judge], Submission]
-) -> tuple[Judge, Row, bool]:
-    """The active version, the stored row, and whether that is new."""
-    if judge := _last_used.get((database, scorer)):
-        # The active version may take what this one refuses.
-        with suppress(DataError):
-            (new,) = judge.rows([submission_for(judge)])
-            if _store(database, judge, new):
-                return judge, new, True
+def submit(database: Database, scorer: str, sent: Callable[[Judge], Submission]) -> Stored:
+    if stored := _in_one_step(database, scorer, sent, wait=True):
+        return stored
     judge = _last_used[database, scorer] = active_judge(database, scorer)
-    (row,), count = intake.submit(database, judge, [submission_for(judge)])
+    (row,), count = intake.submit(database, judge, [sent(judge)])
     return judge, row, bool(count)
 
 
-def _store(database: Database, judge: Judge, row: Row) -> bool:
+def submit_if_quick(
+    database: Database, scorer: str, sent: Callable[[Judge], Submission]
+) -> Stored | None:
+    """None, with nothing stored, where a server, another writer or a slow disk would hold it up."""
+    if database.is_sqlite and _was_quick.get((database, scorer)):
+        return _in_one_step(database, scorer, sent, wait=False)
+    return None
+
+
+def _in_one_step(
+    database: Database, scorer: str, sent: Callable[[Judge], Submission], *, wait: bool
+) -> Stored | None:
+    if judge := _last_used.get((database, scorer)):
+        started = time.perf_counter()
+        # The active version may take what this one refuses.
+        with suppress(DataError):
+            (new,) = judge.rows([sent(judge)])
+            is_stored = _store(database, judge, new, wait=wait)
+            _was_quick[database, scorer] = time.perf_counter() - started < _QUICK_SECONDS
+            return (judge, new, True) if is_stored else None
+    return None
+
+
+def _store(database: Database, judge: Judge, row: Row, *, wait: bool) -> bool:
     """False, with nothing stored, for a repeat, an erased person or a judge that is out of date."""
     person, decision = digests_of(database, row)
     cell = {f"cell_{key}": value for key, value in tallies.Cell.of(row)._asdict().items()}
     checks = {"erasures": judge.erasures, "person": person, "decision": decision}
-    return database.direct.write(_statements(database, tuple(row)), {**row, **cell, **checks})
+    statements = _statements(database, tuple(row))
+    return database.direct.write(statements, {**row, **cell, **checks}, wait=wait)
 
 
 @cache

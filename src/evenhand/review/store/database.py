@@ -14,7 +14,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from evenhand._atomic import replacing
 from evenhand.errors import DataError, DiskFullError, OutputError, SpecError
 from evenhand.review.store import disk, failures
-from evenhand.review.store.direct import Direct
+from evenhand.review.store.direct import WAIT_SECONDS, Direct
 from evenhand.review.store.location import name_of, parse
 
 VERSION_TABLE = "evenhand_version"
@@ -27,7 +27,6 @@ _SQLITE_SETTINGS = (
     "foreign_keys = ON",
     "secure_delete = ON",
 )
-_WAIT_SECONDS = 60
 _SCRUB_ATTEMPTS, _SCRUB_WAIT_MILLISECONDS, _SCRUB_PAUSE_SECONDS = 15, 20, 0.5
 _MIGRATION_LOCK = 0x6576656E
 
@@ -53,17 +52,16 @@ class Database:
             hide_parameters=True,
             pool_size=10,
             max_overflow=-1 if self.is_sqlite else 5,
-            pool_timeout=_WAIT_SECONDS,
-            connect_args={"timeout": _WAIT_SECONDS, "isolation_level": None}
+            pool_timeout=WAIT_SECONDS,
+            connect_args={"timeout": WAIT_SECONDS, "isolation_level": None}
             if self.is_sqlite
             else {"connect_timeout": 10, "client_encoding": "UTF8"},
         )
         sa.event.listen(self._engine, "handle_error", _name_the_cause)
         # SQLite's own waiting polls with long sleeps, so threads take turns here instead.
-        self._turn: AbstractContextManager[Any] = (
-            threading.Lock() if self.is_sqlite else nullcontext()
-        )
-        self.direct = Direct(self._engine, self._turn)
+        turn = threading.Lock()
+        self._turn: AbstractContextManager[Any] = turn if self.is_sqlite else nullcontext()
+        self.direct = Direct(self._engine, turn)
         self._scrubbing, self._closed = threading.Lock(), threading.Event()
         if self.is_sqlite:
             sa.event.listen(self._engine, "connect", self._set_up_sqlite)
@@ -189,7 +187,7 @@ class Database:
             try:
                 return not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one()[0]
             finally:
-                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _WAIT_SECONDS}")
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * WAIT_SECONDS}")
 
     def close(self) -> None:
         self._closed.set()

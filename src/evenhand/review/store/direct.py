@@ -3,15 +3,19 @@
 For statements this small, the layers above the driver cost several times what the database does.
 """
 
+import sqlite3
+import threading
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager, contextmanager
+from contextlib import contextmanager
 from typing import Any, cast
 
 import sqlalchemy as sa
 from sqlalchemy.dialects import sqlite
 
 from evenhand.review.store import failures
+
+WAIT_SECONDS = 60
 
 
 class _Compiled:
@@ -45,6 +49,19 @@ class _Link:
     def is_lost(self) -> bool:
         return self._is_postgresql and self.driver.closed
 
+    def begin(self, *, wait: bool) -> bool:
+        """Take SQLite's lock for writing, which another process may hold."""
+        self.driver.execute(f"PRAGMA busy_timeout = {1000 * WAIT_SECONDS * wait}")
+        try:
+            self.driver.execute("BEGIN IMMEDIATE")
+        except sqlite3.OperationalError as error:
+            if wait or not error.sqlite_errorname.startswith("SQLITE_BUSY"):
+                raise
+            return False
+        finally:
+            self.driver.execute(f"PRAGMA busy_timeout = {1000 * WAIT_SECONDS}")
+        return True
+
     def give_back(self) -> None:
         """The pool rolls back whatever is not committed."""
         if self._is_postgresql:
@@ -55,7 +72,7 @@ class _Link:
 class Direct:
     """Each statement must be one object that lives on, since it is remembered by identity."""
 
-    def __init__(self, engine: sa.Engine, turn: AbstractContextManager[Any]) -> None:
+    def __init__(self, engine: sa.Engine, turn: threading.Lock) -> None:
         self._engine, self._turn = engine, turn
         self._is_sqlite = engine.dialect.name == "sqlite"
         self._dialect = sqlite.dialect(paramstyle="named") if self._is_sqlite else engine.dialect
@@ -70,19 +87,29 @@ class Direct:
         with self._link() as link:
             return next(iter(self._execute(link, query, {"key": key}).fetchall()), None)
 
-    def write(self, statements: Sequence[sa.ClauseElement], values: Mapping[str, Any]) -> bool:
-        """Commit all of them. False, with nothing written, if one of them changes no row.
+    def write(
+        self, statements: Sequence[sa.ClauseElement], values: Mapping[str, Any], *, wait: bool
+    ) -> bool:
+        """Commit all of them. False, with nothing written, if one of them changes no row, or if
+        SQLite has another writer and we are not to `wait`.
 
         PostgreSQL takes just one, which then commits by itself, in a single round trip.
         """
-        with self._turn, self._link() as link:
-            if not self._is_sqlite:
-                (statement,) = statements
+        if not self._is_sqlite:
+            (statement,) = statements
+            with self._link() as link:
                 return bool(self._execute(link, statement, values).rowcount)
-            link.driver.execute("BEGIN IMMEDIATE")
-            done = all(self._execute(link, one, values).rowcount for one in statements)
-            link.driver.execute("COMMIT" if done else "ROLLBACK")
-            return done
+        if not self._turn.acquire(blocking=wait):
+            return False
+        try:
+            with self._link() as link:
+                if not link.begin(wait=wait):
+                    return False
+                done = all(self._execute(link, one, values).rowcount for one in statements)
+                link.driver.execute("COMMIT" if done else "ROLLBACK")
+                return done
+        finally:
+            self._turn.release()
 
     def close(self) -> None:
         while link := self._take():

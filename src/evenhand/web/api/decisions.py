@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from fastapi import APIRouter, Form, Path, Query, Request, UploadFile
 from fastapi.exceptions import RequestValidationError
 from pydantic import ValidationError
+from starlette.concurrency import run_in_threadpool
 from starlette.convertors import PathConvertor, register_url_convertor
 from starlette.responses import Response
 
@@ -50,13 +51,20 @@ _NEW_OR_REPEATED: dict[str, Any] = {
 
 
 @router.post("/decisions", **_NEW_OR_REPEATED)
-def post_decision(
+async def post_decision(
     scorer: ScorerName, body: shapes.NewDecision, request: Request, _: Submitter
 ) -> Response:
     """Explain and store one decision. The same id with other content is a conflict."""
     # Not ServiceDep: this is the busiest route, and each dependency slows it noticeably.
     database = request.state.service.database
-    return _one(database, scorer, lambda judge: body.submission(bool(judge.spec.score)))
+
+    def sent(judge: Judge) -> Submission:
+        return body.submission(bool(judge.spec.score))
+
+    # Handing the work to a thread and back adds a quarter to a quick post.
+    if stored := single.submit_if_quick(database, scorer, sent):
+        return _answer(database, stored)
+    return await run_in_threadpool(_one, database, scorer, sent)
 
 
 @router.post("/batches", response_model=shapes.Batch)
@@ -207,7 +215,11 @@ def view_for(account: Caller) -> decisions.View:
 
 
 def _one(database: Database, scorer: str, sent: Callable[[Judge], Submission]) -> Response:
-    judge, row, new = single.submit(database, scorer, sent)
+    return _answer(database, single.submit(database, scorer, sent))
+
+
+def _answer(database: Database, stored: single.Stored) -> Response:
+    judge, row, new = stored
     answer = {**decisions.shown(database, row), **_warned(judge, [row])}
     return as_json_response(answer, 201 if new else 200)
 
