@@ -11,8 +11,7 @@ from evenhand.stored import read_stored
 
 def load_result(path: str | os.PathLike[str]) -> Any:
     """Open a saved JSON result of any kind, to read its figures or save it in another format."""
-    # A result registers its kind when it is defined, and each is public or comes from a function.
-    for name in evenhand.__all__:
-        if name.islower() or name.endswith("Result"):
-            getattr(evenhand, name)
+    # A result registers its kind when it is defined, and each comes from some public function.
+    for name in filter(str.islower, evenhand.__all__):
+        getattr(evenhand, name)
     return read_stored(path, KINDS, RESULT_FORMAT, "--out FILE.json")

@@ -2,6 +2,7 @@
 
 import re
 import runpy
+import typing
 from pathlib import Path
 
 import pytest
@@ -17,6 +18,13 @@ def test_every_released_flag_keyword_route_and_key_is_still_there():
     released = (FOLDER / "released.txt").read_text(encoding="utf-8").splitlines()
     assert {line.split()[0] for line in released} >= {"flag", "keyword", "setting", "route", "key"}
     assert [line for line in released if line not in now] == []
+
+
+def test_the_types_of_every_function_can_be_looked_up():
+    functions = [name for name in evenhand.__all__ if name.islower() and name[0] != "_"]
+    assert "gap" in functions
+    for name in functions:
+        assert "return" in typing.get_type_hints(getattr(evenhand, name))
 
 
 def test_every_kind_of_result_can_be_loaded(write):

@@ -11,14 +11,15 @@ from evenhand.fairness.comparing.reference import Eligibility, named_references
 from evenhand.fairness.counting.tally import group_by
 from evenhand.gaps import amounts, decisions, diagnosis
 from evenhand.gaps.design import Design
-from evenhand.gaps.judging import FEWEST_PEOPLE, Judge
+from evenhand.gaps.judging import Judge
 from evenhand.gaps.models import Comparison, Found
 from evenhand.gaps.pay import pay_of
 from evenhand.gaps.persons import Persons
 from evenhand.gaps.reading import Variables
-from evenhand.gaps.records import GapTable, GroupGap, Measure, Part
+from evenhand.gaps.records import FEWEST_PEOPLE, GapTable, GroupGap, Measure, Part
 from evenhand.gaps.regression import Indices
-from evenhand.gaps.uncertainty import Figure, converted, settled
+from evenhand.gaps.rounding import converted, settled
+from evenhand.gaps.uncertainty import Figure
 from evenhand.gaps.within import LISTED, Fitter, from_sums, own_gaps
 from evenhand.report.formatting import people
 from evenhand.results import Estimate

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 import numpy as np
 
 from evenhand.gaps.design import Design
-from evenhand.gaps.judging import FEWEST_PEOPLE
 from evenhand.gaps.models import Comparison, Modeled
 from evenhand.gaps.reading import Variables
-from evenhand.gaps.records import GapTable, Measure
+from evenhand.gaps.records import FEWEST_PEOPLE, GapTable, Measure
 from evenhand.gaps.wording import and_list, size_text
 from evenhand.report.formatting import counted, people
 

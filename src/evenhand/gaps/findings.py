@@ -6,8 +6,7 @@ from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.fairness.findings.headline import CAUTION
 from evenhand.fairness.findings.phrases import MOST_TOLD_APART, p_text, some_of
 from evenhand.gaps import wording as w
-from evenhand.gaps.judging import FEWEST_PEOPLE
-from evenhand.gaps.records import GapFigures, GapTable, GroupGap, StratumGap
+from evenhand.gaps.records import FEWEST_PEOPLE, GapFigures, GapTable, GroupGap, StratumGap
 from evenhand.report.first_page import MOST_WORDS
 from evenhand.report.formatting import figure, people, with_interval
 from evenhand.results import Finding

@@ -1,18 +1,17 @@
 """The one function behind `evenhand gap` and `evenhand.gap`."""
 
-from __future__ import annotations
-
 import logging
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from evenhand.errors import SpecError
 from evenhand.gaps.cells import sum_cells
 from evenhand.gaps.reading import MAX_CONTROLS, read_variables
+from evenhand.gaps.result import GapResult
 from evenhand.people.columns import columns_named
 from evenhand.report.flat import Records
 from evenhand.settings.audit import PeopleSettings
@@ -20,9 +19,6 @@ from evenhand.settings.gap import GapSettings
 from evenhand.settings.spec import SpecLike, settings_for
 from evenhand.tables.engines.remote import is_remote
 from evenhand.tables.opening import Data, open_table
-
-if TYPE_CHECKING:
-    from evenhand.gaps.result import GapResult
 
 logger = logging.getLogger(__name__)
 

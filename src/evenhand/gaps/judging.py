@@ -7,9 +7,6 @@ from evenhand.gaps.uncertainty import Figure
 from evenhand.results import Verdict
 from evenhand.stats.significance import bonferroni
 
-FEWEST_PEOPLE = 5
-"""A smaller group gets no verdict, and so does not weaken the others' tests."""
-
 
 @dataclass(frozen=True)
 class Judge:

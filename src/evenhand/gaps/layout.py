@@ -6,9 +6,8 @@ from typing import Any
 
 from evenhand.fairness.layout.method import SIGNAL
 from evenhand.gaps import wording as w
-from evenhand.gaps.judging import FEWEST_PEOPLE
-from evenhand.gaps.records import GapFigures, GapTable, GroupGap, Measure, Person
-from evenhand.gaps.uncertainty import converted
+from evenhand.gaps.records import FEWEST_PEOPLE, GapFigures, GapTable, GroupGap, Measure, Person
+from evenhand.gaps.rounding import converted
 from evenhand.report import sections
 from evenhand.report.document import (
     Bars,

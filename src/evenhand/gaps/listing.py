@@ -11,7 +11,7 @@ from evenhand.gaps.assessment import Assessed, in_own_units
 from evenhand.gaps.persons import Persons
 from evenhand.gaps.reading import Number, Variables
 from evenhand.gaps.records import Match, Person
-from evenhand.gaps.uncertainty import settled
+from evenhand.gaps.rounding import settled
 from evenhand.report.flat import Records
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats

@@ -9,7 +9,7 @@ from evenhand.gaps.design import Design
 from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import Pay
 from evenhand.gaps.regression import Indices
-from evenhand.gaps.uncertainty import settled
+from evenhand.gaps.rounding import settled
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.table import LogSteps, Total

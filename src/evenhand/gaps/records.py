@@ -10,6 +10,9 @@ from evenhand.results import Estimate, Finding, Provenance, Rows, Verdict
 Unit = Literal["amount", "log", "share"]
 Subject = Literal["pay", "rate", "other", "decision"]
 
+FEWEST_PEOPLE = 5
+"""A smaller group gets no verdict, and so does not weaken the others' tests."""
+
 
 @dataclass(frozen=True, slots=True)
 class Part:

@@ -6,11 +6,11 @@ clusters that really carry the estimate (Satterthwaite), which keeps small group
 """
 
 import math
-from collections.abc import Callable
 from dataclasses import dataclass, replace
 
 from scipy.special import stdtr, stdtrit
 
+from evenhand.gaps.rounding import settled
 from evenhand.results import Estimate
 from evenhand.tables.table import Powers
 
@@ -55,18 +55,3 @@ class Figure:
         if not self.variance:
             return float(not self.value)
         return settled(2 * float(stdtr(self.degrees, -abs(self.value) / self.variance**0.5)), 7)
-
-
-def settled(value: float, digits: int = 9) -> float:
-    """Drop the last digits, which depend on the order in which an engine adds."""
-    return float(f"{value:.{digits}g}") + 0.0
-
-
-def converted(estimate: Estimate, convert: Callable[[float], float]) -> Estimate:
-    if estimate.value is None or estimate.low is None or estimate.high is None:
-        return estimate
-    try:
-        value, *ends = (settled(convert(x)) for x in (estimate.value, estimate.low, estimate.high))
-    except OverflowError:
-        return Estimate.undefined("the interval has no limit")
-    return Estimate(value, min(ends), max(ends))

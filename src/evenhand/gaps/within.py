@@ -11,9 +11,9 @@ import numpy as np
 
 from evenhand.fairness.comparing.verdicts import is_significant
 from evenhand.gaps.design import Design
-from evenhand.gaps.judging import FEWEST_PEOPLE, Judge
+from evenhand.gaps.judging import Judge
 from evenhand.gaps.models import Comparison
-from evenhand.gaps.records import StratumGap
+from evenhand.gaps.records import FEWEST_PEOPLE, StratumGap
 from evenhand.gaps.regression import Indices
 from evenhand.gaps.uncertainty import Figure
 from evenhand.results import Estimate
