@@ -2,7 +2,9 @@ import duckdb
 import pandas as pd
 import pytest
 
+import evenhand
 from evenhand import Spec
+from evenhand.people.guessing import noticing
 from evenhand.people.guessing.noticing import notice
 from evenhand.tables.opening import open_table
 
@@ -141,3 +143,11 @@ def test_clean_public_files_get_no_caution(public_data, name, decision, favorabl
 def test_only_the_rows_that_are_kept_count(kept, said):
     data = twice("id") | {"round": [1, 2, 2], "day": ["2026-01-05", "2026-02-05", "2026-02-06"]}
     assert len(cautions(data, **HIRING, **kept)) == said
+
+
+def test_a_late_row_from_a_roster_does_not_hide_open_applications(monkeypatch):
+    monkeypatch.setattr(noticing, "SAMPLE_ROWS", 30)
+    statuses = ["Hired", "Rejected", "Active"] * 11 + ["Terminated"]
+    data = pd.DataFrame({"sex": ["F", "M"] * 17, "status": statuses})
+    (said,) = evenhand.audit(data, **HIRING, unfavorable=["Rejected", "Active"]).cautions
+    assert "--undecided status=Active" in said

@@ -131,6 +131,11 @@ def stage_rank(value: str) -> int | None:
     return next((at for at, kind in reversed(list(enumerate(_STAGES))) if kind.search(words)), None)
 
 
+def is_of_roster(value: str) -> bool:
+    """Beside such a value, `Active` describes an employee and not an open application."""
+    return bool(_ROSTER.search(name_words(value)))
+
+
 def undecided_values(column: str, values: Collection[str]) -> list[str]:
     """The values that mark someone who withdrew or is still waiting for a decision."""
     words = name_words(column)

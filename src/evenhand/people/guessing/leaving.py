@@ -36,6 +36,12 @@ def undecided_values(column: str, values: Collection[str]) -> list[str]:
     ]
 
 
+def may_be_undecided(column: str, values: Collection[str]) -> bool:
+    """Whether any sample of a column with these values could have a mark."""
+    of_applicants = [value for value in values if not clues.is_of_roster(value)]
+    return any(undecided_values(column, each) for each in (values, of_applicants))
+
+
 def is_closed(value: str) -> bool:
     """Whether the job or the record went away. Only the employer knows if that is a refusal."""
     return bool(_CLOSED.fullmatch(name_words(value)))

@@ -236,7 +236,7 @@ def undecided(table: Table, spec: PeopleSettings, first: Counter[Values]) -> lis
     ]
     columns = list(dict.fromkeys([result, *likely]))[:_MOST_STATUSES]
     known = {column: values_counted(table, column) for column in columns}
-    if not any(v is None or leaving.undecided_values(c, v) for c, v in known.items()):
+    if not any(v is None or leaving.may_be_undecided(c, v) for c, v in known.items()):
         return []
     rows = combinations(table, columns, SAMPLE_ROWS)
     cleaners = [
