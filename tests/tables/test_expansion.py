@@ -92,6 +92,16 @@ def test_a_long_cell_far_down(write, tally, filler):
         tally(write(f'{rows}M,"{filler * (3_000_000 // len(filler))}"\nF,a\n'), "sex")
 
 
+def test_a_long_last_row_is_not_dropped(write, tally):
+    with pytest.raises(DataError, match="more than 2,000,000 characters"):
+        tally(write("sex,note\n" + "F,a\n" * 40_000 + "M," + "y" * 9_000_000 + "\n"), "sex")
+
+
+def test_rows_of_many_megabytes_under_the_limit(write, tally):
+    rows = "F,1,a\n" * 40_000 + f"M,1,{'🙂' * 1_990_000}\n"
+    assert tally(write("sex,ok,note\n" + rows * 3), "sex") == {"F": 120_000, "M": 3}
+
+
 def test_the_limit_is_in_characters_and_not_bytes(write, tally):
     assert tally(write(f"sex,note\nF,a\nM,{'語' * 1_500_000}\n"), "sex") == {"F": 1, "M": 1}
 

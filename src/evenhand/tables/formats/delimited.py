@@ -50,9 +50,19 @@ def read_delimited(
     line_ends = {line[len(line.rstrip("\r\n")) :] for line in top} - {""}
     plain_top = len(line_ends) == 1 and not any(line.count('"') % 2 for line in top[:start])
     is_utf8 = codecs.lookup(encoding).name in ("utf-8", "utf-8-sig")
-    if is_utf8 and plain_top and width > 1 and not dialect.padded:
+    if is_utf8 and plain_top and width > 1 and not dialect.padded and not _ends_long(file):
         return replace(source, repair=repair, row_numbers=lambda at: text.row_numbers(start, at))
     return repair()
+
+
+def _ends_long(file: File) -> bool:
+    """DuckDB refuses a line that is too long, unless it is the last, which it can silently drop."""
+    if (start := file.path.stat().st_size - MAX_LINE) < 0:
+        return False
+    with file.path.open("rb") as stream:
+        stream.seek(start)
+        tail = stream.read().rstrip(b"\r\n")
+    return b"\n" not in tail and b"\r" not in tail
 
 
 def _top_lines(every: Iterable[str], most: int) -> list[str]:
