@@ -39,7 +39,7 @@ def submit(database: Database, scorer: str, sent: Callable[[Judge], Submission])
 def submit_if_quick(
     database: Database, scorer: str, sent: Callable[[Judge], Submission]
 ) -> Stored | None:
-    """None, with nothing stored, where a server, another writer or a slow disk would hold it up."""
+    """None, with nothing stored, unless SQLite is free and stored the last decision quickly."""
     if database.is_sqlite and _was_quick.get((database, scorer)):
         return _in_one_step(database, scorer, sent, wait=False)
     return None
@@ -54,13 +54,15 @@ def _in_one_step(
         with suppress(DataError):
             (new,) = judge.rows([sent(judge)])
             is_stored = _store(database, judge, new, wait=wait)
-            _was_quick[database, scorer] = time.perf_counter() - started < _QUICK_SECONDS
+            seconds = time.perf_counter() - started
+            _was_quick[database, scorer] = is_stored and seconds < _QUICK_SECONDS
             return (judge, new, True) if is_stored else None
     return None
 
 
 def _store(database: Database, judge: Judge, row: Row, *, wait: bool) -> bool:
-    """False, with nothing stored, for a repeat, an erased person or a judge that is out of date."""
+    """False, with nothing stored, for a repeat, an erased person, a judge that is out of date, or
+    a writer that we do not wait for."""
     person, decision = digests_of(database, row)
     cell = {f"cell_{key}": value for key, value in tallies.Cell.of(row)._asdict().items()}
     checks = {"erasures": judge.erasures, "person": person, "decision": decision}
