@@ -6,7 +6,7 @@ from functools import partial
 
 import numpy as np
 
-from evenhand.gaps.cells import weight_sql
+from evenhand.gaps.cells import weighted
 from evenhand.gaps.models import Comparison, Found, Modeled, figures
 from evenhand.gaps.reading import UNIT, Variables
 from evenhand.gaps.regression import Leverage, Line
@@ -102,7 +102,7 @@ def _powers(comparison: Comparison, variables: Variables, spec: GapSettings) -> 
     """For each group: the errors of the raw gap, the adjusted one and their difference; then the
     squared weights of the results in the first two."""
     design, summed = comparison.design, comparison.design.summed
-    formulas, weight = _Formulas([n.hidden for n in variables.numbers]), partial(weight_sql, spec)
+    formulas = _Formulas([n.hidden for n in variables.numbers])
     columns: dict[str, Formula] = {}
     for name, regression, fit in (
         ("raw", design.overall, comparison.raw),
@@ -110,11 +110,11 @@ def _powers(comparison: Comparison, variables: Variables, spec: GapSettings) -> 
     ):
         leverage = regression.leverage(fit, with_intercepts=not spec.clusters_are_strata)
         columns[f"{HIDDEN}{name}"] = partial(
-            _scaled, formulas.line(regression.residual(fit)), formulas.leverage(leverage), weight
+            _scaled, formulas.line(regression.residual(fit)), formulas.leverage(leverage), spec
         )
         for group in comparison.others:
             pull = regression.line(fit.inverse @ design.contrast(group, comparison.reference))
-            columns[f"{HIDDEN}{name} {group}"] = partial(_weighted, formulas.line(pull), weight)
+            columns[f"{HIDDEN}{name} {group}"] = partial(_weighted, formulas.line(pull), spec)
 
     levels = [summed.levels[cell] for cell in design.cells]
     table = summed.table.with_lookups(summed.keys, levels, formulas.by_cell)
@@ -124,12 +124,12 @@ def _powers(comparison: Comparison, variables: Variables, spec: GapSettings) -> 
     return table.powers(wanted, unit=UNIT if spec.cluster else None, weight=spec.count)
 
 
-def _weighted(value: Formula, weight: Formula, row: Cells) -> str:
-    return f"{weight(row)} * {value(row)}"
+def _weighted(value: Formula, spec: GapSettings, row: Cells) -> str:
+    return weighted(spec, row, value(row))
 
 
-def _scaled(residual: Formula, leverage: Formula, weight: Formula, row: Cells) -> str:
-    room = f"greatest(1 - {weight(row)} * {leverage(row)}, {double(LEAST_ROOM)})"
+def _scaled(residual: Formula, leverage: Formula, spec: GapSettings, row: Cells) -> str:
+    room = f"greatest(1 - {weighted(spec, row, leverage(row))}, {double(LEAST_ROOM)})"
     return f"{residual(row)} / sqrt({room})"
 
 

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from evenhand.errors import DataError, listing, quoted
 from evenhand.fairness.counting.strata import MAX_STRATA
 from evenhand.fairness.counting.tally import Grouping, group_by
-from evenhand.gaps.reading import FAULT, RESULT, UNIT, WEIGHT, Number, Variables, weight_fault
+from evenhand.gaps.reading import FAULT, UNIT, WEIGHT, Variables, weight_fault
 from evenhand.people.values.bands import Banding
 from evenhand.people.values.cuts import KEEP_EACH
 from evenhand.people.values.labels import UNKNOWN
@@ -59,8 +59,10 @@ class Summed:
         return self.everyone.keep(FAULT, ["0"])
 
 
-def weight_sql(spec: GapSettings, row: Cells) -> str:
-    return row.number(WEIGHT) if spec.weight_column else "1"
+def weighted(spec: GapSettings, row: Cells, *factors: str) -> str:
+    """SQL for the row's weight times these factors."""
+    weight = [row.number(WEIGHT)] if spec.weight_column else []
+    return " * ".join([*weight, *factors]) or "1"
 
 
 def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
@@ -74,7 +76,7 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
         )
     pairs = list(combinations_with_replacement(range(len(numbers)), 2))
     counts = table.count(
-        [*keys, Text(FAULT)], weight=spec.count, totals=_totals(spec, numbers, pairs)
+        [*keys, Text(FAULT)], weight=spec.count, totals=_totals(spec, variables, pairs)
     )
     fault = np.array([int(level or 0) for level in counts.keys[-1].levels])[counts.keys[-1].codes]
     reasons = list(variables.faults)
@@ -123,20 +125,18 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
     return summed
 
 
-def _totals(spec: GapSettings, numbers: list[Number], pairs: list[tuple[int, int]]) -> list[Total]:
+def _totals(spec: GapSettings, variables: Variables, pairs: list[tuple[int, int]]) -> list[Total]:
     def product(*columns: str) -> Total:
-        return Total(
-            "sum", lambda row: " * ".join([weight_sql(spec, row), *map(row.number, columns)])
-        )
+        return Total("sum", lambda row: weighted(spec, row, *map(row.number, columns)))
 
     def amount(row: Cells) -> str:
-        value = f"({row.number(RESULT)} + {numbers[-1].center!r})"
-        return f"{weight_sql(spec, row)} * {'exp' * spec.log}{value}"
+        number = variables.amount if spec.log else variables.result
+        return weighted(spec, row, f"({row.number(number.hidden)} + {number.center!r})")
 
     def itself(column: str, row: Cells) -> str:
         return row.number(column)
 
-    hidden = [number.hidden for number in numbers]
+    hidden = [number.hidden for number in variables.numbers]
     return [
         product(),
         product(*[WEIGHT] * bool(spec.weight_column)),

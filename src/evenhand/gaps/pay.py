@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from evenhand.gaps.cells import weight_sql
+from evenhand.gaps.cells import weighted
 from evenhand.gaps.design import Design
 from evenhand.gaps.reading import Variables
 from evenhand.gaps.records import Pay
@@ -22,15 +22,15 @@ _FAR = 100
 
 def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: int) -> list[Pay]:
     """Of everyone who has an amount, even if it is zero or a control is blank."""
-    summed, weight, amount = design.summed, partial(weight_sql, spec), variables.amount
+    summed, amount = design.summed, variables.amount
     at = [dimension.column for dimension in summed.groups].index(design.column)
     steps = _FINE_STEPS if summed.rows <= _EXACT_UP_TO else _COARSE_STEPS
     counts = summed.everyone.count(
         [summed.keys[at], LogSteps(amount.hidden, 0.0, steps)],
         weight=spec.count,
         totals=[
-            Total("sum", weight),
-            Total("sum", lambda row: f"{weight(row)} * {row.number(amount.hidden)}"),
+            Total("sum", partial(weighted, spec)),
+            Total("sum", lambda row: weighted(spec, row, row.number(amount.hidden))),
         ],
     )
     (labels, bins), (weights, totals) = counts.keys, counts.totals

@@ -122,8 +122,10 @@ def powers_query(
             f"SELECT {totals}, 1 AS times FROM ({rows}) WHERE unit IS NOT NULL GROUP BY unit "
             f"UNION ALL SELECT {', '.join(names)}, times FROM ({rows}) WHERE unit IS NULL"
         )
+    # The brackets let an engine work out each square once.
+    times = "times * " if weight else ""
     sums = (
-        f"sum(times * {x}), sum(times * {x} * {x}), sum(times * {x} * {x} * {x} * {x}), "
+        f"sum({times}{x}), sum({times}({x} * {x})), sum({times}({x} * {x}) * ({x} * {x})), "
         f"max({x} * {x})"
         for x in names
     )
