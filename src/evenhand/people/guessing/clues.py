@@ -145,7 +145,7 @@ def undecided_values(column: str, values: Collection[str]) -> list[str]:
         return [value for value in values if spellings.yes_or_no(value.strip())]
     spelled = {value: name_words(value) for value in values}
     together = " | ".join(spelled.values())
-    of_applicants = bool(_DECIDED.search(together)) and not _ROSTER.search(together)
+    of_applicants = bool(_DECIDED.search(together)) and not any(map(is_of_roster, values))
     return [
         value
         for value, said in spelled.items()
