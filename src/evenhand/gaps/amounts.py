@@ -14,7 +14,7 @@ from evenhand.gaps.uncertainty import LEAST_ROOM
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
 from evenhand.tables.sql import double
-from evenhand.tables.table import HIDDEN, Cells, Formula, Powers
+from evenhand.tables.table import HIDDEN, Cells, Formula, Powers, number_in
 
 
 def model_amounts(comparison: Comparison, variables: Variables, spec: GapSettings) -> Modeled:
@@ -72,7 +72,7 @@ class _Formulas:
     def _of_cell(self, values: Floats) -> Formula:
         name = f"{HIDDEN}of cell {len(self.by_cell)}"
         self.by_cell[name] = values
-        return lambda row: row.number(name)
+        return number_in(name)
 
     def _times_numbers(self, slopes: Floats, row: Cells) -> list[str]:
         pairs = zip(slopes.tolist(), self.numbers, strict=True)
@@ -110,11 +110,13 @@ def _powers(comparison: Comparison, variables: Variables, spec: GapSettings) -> 
     ):
         leverage = regression.leverage(fit, with_intercepts=not spec.clusters_are_strata)
         columns[f"{HIDDEN}{name}"] = partial(
-            _scaled, formulas.line(regression.residual(fit)), formulas.leverage(leverage), spec
+            _scaled,
+            formulas.line(regression.residual(fit)),
+            weighted(spec, formulas.leverage(leverage)),
         )
         for group in comparison.others:
             pull = regression.line(fit.inverse @ design.contrast(group, comparison.reference))
-            columns[f"{HIDDEN}{name} {group}"] = partial(_weighted, formulas.line(pull), spec)
+            columns[f"{HIDDEN}{name} {group}"] = weighted(spec, formulas.line(pull))
 
     levels = [summed.levels[cell] for cell in design.cells]
     table = summed.table.with_lookups(summed.keys, levels, formulas.by_cell)
@@ -124,12 +126,8 @@ def _powers(comparison: Comparison, variables: Variables, spec: GapSettings) -> 
     return table.powers(wanted, unit=UNIT if spec.cluster else None, weight=spec.count)
 
 
-def _weighted(value: Formula, spec: GapSettings, row: Cells) -> str:
-    return weighted(spec, row, value(row))
-
-
-def _scaled(residual: Formula, leverage: Formula, spec: GapSettings, row: Cells) -> str:
-    room = f"greatest(1 - {weighted(spec, row, leverage(row))}, {double(LEAST_ROOM)})"
+def _scaled(residual: Formula, leverage: Formula, row: Cells) -> str:
+    room = f"greatest(1 - {leverage(row)}, {double(LEAST_ROOM)})"
     return f"{residual(row)} / sqrt({room})"
 
 

@@ -19,7 +19,18 @@ from evenhand.people.values.labels import UNKNOWN
 from evenhand.people.values.roles import Dimension, dimension_key, read_groups, read_strata
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.table import Bands, Cells, Counts, Factor, Levels, Table, Text, Total
+from evenhand.tables.table import (
+    Bands,
+    Cells,
+    Counts,
+    Factor,
+    Formula,
+    Levels,
+    Table,
+    Text,
+    Total,
+    number_in,
+)
 
 _SUM_OF_CHANCES = 1.02
 
@@ -59,10 +70,10 @@ class Summed:
         return self.everyone.keep(FAULT, ["0"])
 
 
-def weighted(spec: GapSettings, row: Cells, *factors: str) -> str:
-    """SQL for the row's weight times these factors."""
-    weight = [row.number(WEIGHT)] if spec.weight_column else []
-    return " * ".join([*weight, *factors]) or "1"
+def weighted(spec: GapSettings, *factors: Formula) -> Formula:
+    """The row's weight times these factors."""
+    weight = [number_in(WEIGHT)] if spec.weight_column else []
+    return lambda row: " * ".join(factor(row) for factor in (*weight, *factors)) or "1"
 
 
 def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
@@ -127,22 +138,19 @@ def sum_cells(variables: Variables, spec: GapSettings) -> Summed:
 
 def _totals(spec: GapSettings, variables: Variables, pairs: list[tuple[int, int]]) -> list[Total]:
     def product(*columns: str) -> Total:
-        return Total("sum", lambda row: weighted(spec, row, *map(row.number, columns)))
+        return Total("sum", weighted(spec, *map(number_in, columns)))
 
     def amount(row: Cells) -> str:
         number = variables.amount if spec.log else variables.result
-        return weighted(spec, row, f"({row.number(number.hidden)} + {number.center!r})")
-
-    def itself(column: str, row: Cells) -> str:
-        return row.number(column)
+        return f"({row.number(number.hidden)} + {number.center!r})"
 
     hidden = [number.hidden for number in variables.numbers]
     return [
         product(),
         product(*[WEIGHT] * bool(spec.weight_column)),
-        Total("sum", amount),
+        Total("sum", weighted(spec, amount)),
         *map(product, hidden),
-        *(Total(end, partial(itself, name)) for end in ("min", "max") for name in hidden),
+        *(Total(end, number_in(name)) for end in ("min", "max") for name in hidden),
         *(product(hidden[one], hidden[other]) for one, other in pairs),
     ]
 

@@ -1,7 +1,5 @@
 """Mean and median pay, and who is in each quarter of it, from one count of finely binned pay."""
 
-from functools import partial
-
 import numpy as np
 
 from evenhand.gaps.cells import weighted
@@ -12,7 +10,7 @@ from evenhand.gaps.regression import Indices
 from evenhand.gaps.rounding import settled
 from evenhand.settings.gap import GapSettings
 from evenhand.stats.intervals import Floats
-from evenhand.tables.table import LogSteps, Total
+from evenhand.tables.table import LogSteps, Total, number_in
 
 # Up to this many rows no two amounts share a bin. Beyond it, a bin spans a thousandth of its
 # distance from the middle.
@@ -29,8 +27,8 @@ def pay_of(design: Design, variables: Variables, spec: GapSettings, reference: i
         [summed.keys[at], LogSteps(amount.hidden, 0.0, steps)],
         weight=spec.count,
         totals=[
-            Total("sum", partial(weighted, spec)),
-            Total("sum", lambda row: weighted(spec, row, row.number(amount.hidden))),
+            Total("sum", weighted(spec)),
+            Total("sum", weighted(spec, number_in(amount.hidden))),
         ],
     )
     (labels, bins), (weights, totals) = counts.keys, counts.totals

@@ -24,7 +24,7 @@ from evenhand.tables.numerals import read_number
 from evenhand.tables.spellings import is_missing
 from evenhand.tables.sql import double, finite
 from evenhand.tables.sql.counts import id_sql
-from evenhand.tables.table import HIDDEN, Cells, Formula, Table, Text
+from evenhand.tables.table import HIDDEN, Cells, Formula, Table, Text, number_in
 
 RESULT, WEIGHT, UNIT, FAULT = (f"{HIDDEN}{name}" for name in ("y", "weight", "unit", "fault"))
 MAX_CONTROLS = 30
@@ -132,7 +132,7 @@ class _Reader:
     def number(self, column: str, *, centered: bool = True, hidden: str = "") -> Number:
         hidden = hidden or f"{HIDDEN}number in {column}"
         center = median(self._numbers_in(column) or [0]) if centered else 0.0
-        self._add(f"{hidden} as read", lambda row: row.number(column))
+        self._add(f"{hidden} as read", number_in(column))
         self._add(
             hidden, lambda row: f"{finite(row.number(f'{hidden} as read'))} - {double(center)}"
         )

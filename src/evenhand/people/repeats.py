@@ -37,6 +37,7 @@ from evenhand.tables.table import (
     Table,
     Text,
     end_of,
+    number_in,
 )
 
 _RESULT = f"{HIDDEN}result"
@@ -105,7 +106,7 @@ def one_each(people: People) -> People:
     plan.spans |= _other_spans(spec)
     if endings.has_endings(spec):
         plan.table = endings.with_endings(plan.table, spec, found[results[0]])
-        plan.spans[endings.ENDING] = lambda row: row.number(endings.ENDING)
+        plan.spans[endings.ENDING] = number_in(endings.ENDING)
 
     choice = Choice(ids, _ranks(spec), spec.repeats == "first", plan.spans)
     chosen = plan.table.one_per(choice)
@@ -166,9 +167,9 @@ def _with_result(table: Table, spec: PeopleSettings, counts: Counts, listed: lis
 def _other_spans(spec: PeopleSettings) -> dict[str, Formula]:
     spans: dict[str, Formula] = {}
     if not spec.stage and (not spec.repeats or (spec.repeats == "best" and not spec.score)):
-        spans[_RESULT] = lambda row: row.number(_RESULT)
+        spans[_RESULT] = number_in(_RESULT)
     if is_history(spec) and spec.date:
-        spans[DAY] = lambda row: row.number(DAY)
+        spans[DAY] = number_in(DAY)
     if is_history(spec) and spec.undecided:
         # A row that says "Withdrew" in place of a stage is never the furthest.
         spans[IS_UNDECIDED] = lambda row: (

@@ -82,6 +82,10 @@ Formula = Callable[[Cells], str]
 """Writes SQL, with the help of `tables.sql`, that means the same on every engine."""
 
 
+def number_in(column: str) -> Formula:
+    return lambda row: row.number(column)
+
+
 @dataclass(frozen=True)
 class Total:
     """A number for each cell, over its people. It is 0 where the formula is null for them all."""
